@@ -1,0 +1,1 @@
+"""Offline pronunciation scoring for language learners."""

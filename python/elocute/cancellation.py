@@ -1,0 +1,37 @@
+"""Stop a long call from outside, by a deadline or a flag that its loops poll."""
+
+import math
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from elocute.errors import OptionError, TimeLimitError
+
+# Each limit is a deadline on the monotonic clock and an optional flag. Limits nest.
+_limits: ContextVar[tuple[tuple[float, threading.Event | None], ...]] = ContextVar(
+    "limits", default=()
+)
+
+
+@contextmanager
+def limit(timeout: float | None = None, stop: threading.Event | None = None) -> Iterator[None]:
+    """Make `checkpoint` raise in this block once `timeout` seconds pass or `stop` is set."""
+    if timeout is not None and not timeout > 0:
+        raise OptionError(f"timeout must be a positive number of seconds, not {timeout!r}")
+    deadline = math.inf if timeout is None else time.monotonic() + timeout
+    token = _limits.set((*_limits.get(), (deadline, stop)))
+    try:
+        yield
+    finally:
+        _limits.reset(token)
+
+
+def checkpoint() -> None:
+    """Raise `TimeLimitError` if the current call should stop. Cheap enough for any loop."""
+    for deadline, stop in _limits.get():
+        if stop is not None and stop.is_set():
+            raise TimeLimitError("the call was cancelled")
+        if time.monotonic() > deadline:
+            raise TimeLimitError("the call ran past its timeout")

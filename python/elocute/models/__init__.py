@@ -1,0 +1,1 @@
+"""Read and write acoustic models, dictionaries and trained weights."""

@@ -1,0 +1,181 @@
+"""The immutable records that scoring and alignment return, and their JSON form."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any, Literal, Self, TypeAlias
+
+from elocute.errors import ManifestError
+
+SCHEMA = 1
+
+Seconds: TypeAlias = float
+Status: TypeAlias = Literal["ok", "partial", "no_speech", "off_script"]
+WordStatus: TypeAlias = Literal["correct", "mispronounced", "omitted"]
+
+
+@dataclass(frozen=True, slots=True)
+class Phone:
+    """One expected sound. `heard` is the phone itself if it was right, None if it was left out."""
+
+    phone: str
+    ipa: str
+    start: Seconds | None
+    end: Seconds | None
+    score: int | None = None
+    heard: str | None = None
+    heard_ipa: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """One word of the prompt: `text == prompt[span[0]:span[1]]`.
+
+    `spoken` is set where the word is not said as written ("$5"), and `guessed` where no
+    dictionary had its pronunciation.
+    """
+
+    text: str
+    span: tuple[int, int]
+    start: Seconds | None
+    end: Seconds | None
+    phones: tuple[Phone, ...]
+    spoken: str | None = None
+    guessed: bool = False
+    status: WordStatus | None = None
+    score: int | None = None
+    level: int | None = None
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        phones = tuple(Phone(**phone) for phone in data["phones"])
+        return cls(**{**data, "span": tuple(data["span"]), "phones": phones})
+
+
+@dataclass(frozen=True, slots=True)
+class Insertion:
+    """Speech that the prompt does not call for. `text` is known only for a repetition."""
+
+    kind: Literal["repetition", "insertion"]
+    text: str | None
+    start: Seconds
+    end: Seconds
+
+
+@dataclass(frozen=True, slots=True)
+class Scores:
+    """Sentence scores from 0 to 100. What the method does not measure is None."""
+
+    overall: int
+    accuracy: int
+    fluency: int | None = None
+    prosody: int | None = None
+    completeness: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """How well a prompt was read. `scores` is None for `no_speech` and `off_script`."""
+
+    model: str
+    method: str
+    status: Status
+    scores: Scores | None
+    level: int | None
+    duration: Seconds
+    warnings: tuple[str, ...]
+    words: tuple[Word, ...]
+    insertions: tuple[Insertion, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """The result as JSON's own types."""
+        return {
+            "schema": SCHEMA,
+            "model": self.model,
+            "method": self.method,
+            "status": self.status,
+            "scores": self.scores and asdict(self.scores),
+            "level": self.level,
+            "duration": self.duration,
+            "warnings": list(self.warnings),
+            "words": [_scored_word(word) for word in self.words],
+            "insertions": [asdict(insertion) for insertion in self.insertions],
+        }
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        """Read back what `to_dict` gave. Added keys, such as a batch's `id`, are ignored."""
+        _check_schema(data)
+        return cls(
+            data["model"],
+            data["method"],
+            data["status"],
+            data["scores"] and Scores(**data["scores"]),
+            data["level"],
+            data["duration"],
+            tuple(data["warnings"]),
+            tuple(Word.from_dict(word) for word in data["words"]),
+            tuple(Insertion(**insertion) for insertion in data["insertions"]),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Alignment:
+    """When each word and phone of a prompt was said."""
+
+    model: str
+    duration: Seconds
+    warnings: tuple[str, ...]
+    words: tuple[Word, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The alignment as JSON's own types."""
+        return {
+            "schema": SCHEMA,
+            "model": self.model,
+            "duration": self.duration,
+            "warnings": list(self.warnings),
+            "words": [
+                {**_timed_word(word), "phones": [_timed_phone(phone) for phone in word.phones]}
+                for word in self.words
+            ],
+        }
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        """Read back what `to_dict` gave. Added keys, such as a batch's `id`, are ignored."""
+        _check_schema(data)
+        words = tuple(Word.from_dict(word) for word in data["words"])
+        return cls(data["model"], data["duration"], tuple(data["warnings"]), words)
+
+
+def _check_schema(data: Mapping[str, Any]) -> None:
+    if data.get("schema") != SCHEMA:
+        raise ManifestError(f"expected a result with schema {SCHEMA}, not {data.get('schema')!r}")
+
+
+def _timed_phone(phone: Phone) -> dict[str, Any]:
+    return {"phone": phone.phone, "ipa": phone.ipa, "start": phone.start, "end": phone.end}
+
+
+def _timed_word(word: Word) -> dict[str, Any]:
+    return {
+        "text": word.text,
+        "span": list(word.span),
+        **({"spoken": word.spoken} if word.spoken else {}),
+        "guessed": word.guessed,
+        "start": word.start,
+        "end": word.end,
+    }
+
+
+def _scored_word(word: Word) -> dict[str, Any]:
+    return {
+        **_timed_word(word),
+        "status": word.status,
+        "score": word.score,
+        "level": word.level,
+        "phones": [
+            {**_timed_phone(p), "score": p.score, "heard": p.heard, "heard_ipa": p.heard_ipa}
+            for p in word.phones
+        ],
+    }
