@@ -1,0 +1,77 @@
+"""Load any supported audio as mono samples at one rate."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from itertools import groupby
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from elocute.audio.arrays import array_blocks
+from elocute.audio.levels import LevelMeter
+from elocute.audio.mixing import mix_down
+from elocute.audio.recording import Block, Recording, Samples
+from elocute.audio.resampling import resample
+from elocute.audio.sources import Encoded, opened
+from elocute.cancellation import checkpoint
+from elocute.errors import AudioError, TimeLimitError
+
+Audio: TypeAlias = Encoded | NDArray[Any]
+
+
+def load(audio: Audio, sample_rate: int | None, target_rate: int) -> Recording:
+    """Decode `audio`, mix it to mono and resample it to `target_rate`, or raise `AudioError`.
+
+    An array needs `sample_rate`. A file has its own, with which `sample_rate` must agree if given.
+
+    >>> load(np.zeros((2, 48000), np.int16), 48000, 16000).samples.shape
+    (16000,)
+    """
+    if isinstance(audio, np.ndarray):
+        return _load_array(np.asarray(audio), sample_rate, target_rate)
+    from elocute.audio.decoding import file_blocks
+
+    try:
+        with opened(audio) as file, closing(file_blocks(file, sample_rate)) as blocks:
+            return _convert(blocks, target_rate)
+    except TimeLimitError:  # also an OSError
+        raise
+    except (OSError, ValueError) as error:
+        raise AudioError(f"cannot read the audio: {error}") from error
+
+
+def _load_array(array: NDArray[Any], sample_rate: int | None, target_rate: int) -> Recording:
+    blocks = array_blocks(array, sample_rate)
+    mono = array.size in array.shape
+    if mono and sample_rate == target_rate and array.dtype == np.float32 and array.flags.aligned:
+        meter = LevelMeter()
+        for block in blocks:
+            meter.add(block.samples)
+        if meter.full_scale == 1:
+            samples = array if array.ndim == 1 else array.ravel()
+            return Recording(np.ascontiguousarray(samples), target_rate, meter.clipped)
+        blocks = array_blocks(array, sample_rate)
+    return _convert(blocks, target_rate)
+
+
+def _convert(blocks: Iterable[Block], target_rate: int) -> Recording:
+    meter = LevelMeter()
+
+    def metered(run: Iterable[Block]) -> Iterator[Samples]:
+        for block in run:
+            checkpoint()
+            meter.add(block.samples)
+            yield block.samples
+
+    output = bytearray()  # grows in place, where joining pieces would need twice the memory
+    # Files that were joined end to end can change their rate or channels midway.
+    for (rate, _), run in groupby(blocks, lambda block: (block.rate, len(block.samples))):
+        for piece in resample(mix_down(metered(run)), rate, target_rate):
+            output += piece.data
+    if not output:
+        raise AudioError("the audio is empty: it holds no samples, or too few to resample")
+    samples = np.frombuffer(output, np.float32)
+    if meter.full_scale != 1:
+        samples /= meter.full_scale
+    return Recording(samples, target_rate, meter.clipped)

@@ -1,0 +1,69 @@
+"""Present a path, bytes or a file object as one seekable file that starts with the audio."""
+
+import io
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, TypeAlias, cast
+
+from elocute.cancellation import checkpoint
+from elocute.errors import AudioError
+from elocute.files import StrPath
+
+Encoded: TypeAlias = StrPath | bytes | bytearray | memoryview | IO[bytes] | io.IOBase
+
+_CHUNK_BYTES = 1 << 16
+_MEMORY_BYTES = 16 << 20
+_MAX_STREAM_BYTES = 6 << 30  # above two hours of 96 kHz 32-bit stereo
+
+
+@contextmanager
+def opened(audio: Encoded) -> Iterator[IO[bytes]]:
+    """Open the audio. A caller's file object is read from where it stands, and left open.
+
+    The result is always one of Python's built-in files. FFmpeg calls it back, and an error or a
+    Ctrl-C in a `read` written in Python would be printed or lost there.
+    """
+    with ExitStack() as stack:
+        if isinstance(audio, bytes | bytearray | memoryview):
+            yield io.BytesIO(bytes(audio))
+        elif isinstance(audio, str | os.PathLike):
+            yield _seekable(stack.enter_context(_open_path(Path(audio))), stack)
+        elif isinstance(audio, io.TextIOBase):
+            raise AudioError("the audio file is open in text mode: open it with 'rb'")
+        elif hasattr(audio, "read"):
+            yield _seekable(audio, stack)
+        else:
+            raise AudioError(
+                "audio must be a path, bytes, a binary file object or a NumPy array, "
+                f"not {type(audio).__name__}"
+            )
+
+
+def _open_path(path: Path) -> IO[bytes]:
+    try:
+        return path.open("rb")
+    except (OSError, ValueError) as error:
+        cause = "it is a directory" if os.path.isdir(path) else getattr(error, "strerror", error)  # noqa: PTH112
+        raise AudioError(f"cannot open the audio file {str(path)[:300]!r}: {cause}") from error
+
+
+def _seekable(file: IO[bytes] | io.IOBase, stack: ExitStack) -> IO[bytes]:
+    """The file itself if FFmpeg can use it; else a copy of its rest, on disk when that is large."""
+    raw = file.raw if isinstance(file, io.BufferedReader | io.BufferedRandom) else file
+    if type(raw) in (io.FileIO, io.BytesIO) and file.seekable() and file.tell() == 0:
+        return cast("IO[bytes]", file)
+    copy: IO[bytes] = io.BytesIO()
+    while chunk := file.read(_CHUNK_BYTES):
+        checkpoint()
+        copy.write(chunk)
+        if isinstance(copy, io.BytesIO) and copy.tell() > _MEMORY_BYTES:
+            import tempfile
+
+            held, copy = copy.getvalue(), stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+            copy.write(held)
+        if copy.tell() > _MAX_STREAM_BYTES:
+            raise AudioError(f"the audio stream is too long: over {_MAX_STREAM_BYTES >> 30} GiB")
+    copy.seek(0)
+    return copy
