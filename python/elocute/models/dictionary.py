@@ -1,0 +1,128 @@
+"""Read pronunciation dictionaries in the format of Sphinx and CMUdict."""
+
+import csv
+import re
+import unicodedata
+from bisect import bisect_left
+from collections.abc import ItemsView, Iterable, Iterator, Mapping
+from functools import cached_property
+from itertools import groupby
+from pathlib import Path
+from typing import TypeAlias
+
+from elocute.errors import ModelError
+from elocute.files import StrPath
+
+Pronunciation: TypeAlias = tuple[str, ...]
+
+MAX_BYTES = 200_000_000
+
+# Any line but `word PH O NES`. Only these pass through Python while a file loads.
+_UNTIDY_LINE = re.compile(r"\n(?![a-z'.-]++ [A-Z][A-Z0-9 ]*+\n)(.+)")
+_COMMENT = re.compile(r"^(?:;;|#|//).*|\s#(?:\s.*|$)")
+_SPREADSHEET_ROW = re.compile(r"\S[^\s,;]*+ ?([,;])(?!\d)")
+_ALTERNATIVE = re.compile(r"(?<=.)\(\d+\)$")
+_PROBABILITY = re.compile(r"\d+\.\d+")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b]")
+
+
+class Dictionary(Mapping[str, tuple[Pronunciation, ...]]):
+    """Lower-case words, in sorted order, and their pronunciations, in the file's order.
+
+    Entries stay lines of text until they are looked up, which makes loading quick and lean.
+    """
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        """Each line is a lower-case word and its phones, with spaces between them."""
+        self._lines = sorted(lines, key=_word)
+
+    def __getitem__(self, word: str) -> tuple[Pronunciation, ...]:
+        lines, prefix = self._lines, f"{word} "
+        first = last = bisect_left(lines, prefix)
+        while last < len(lines) and lines[last].startswith(prefix):
+            last += 1
+        if first == last or " " in word:
+            raise KeyError(word)
+        return _pronunciations(lines[first:last])
+
+    def __iter__(self) -> Iterator[str]:
+        return (word for word, _ in groupby(self._lines, _word))
+
+    def __len__(self) -> int:
+        return self._size
+
+    def items(self) -> ItemsView[str, tuple[Pronunciation, ...]]:
+        return _Entries(self)
+
+    @cached_property
+    def _size(self) -> int:
+        return sum(1 for _ in self)
+
+
+class _Entries(ItemsView[str, tuple[Pronunciation, ...]]):
+    """Walks the lines once, where the inherited view would search for every word."""
+
+    _mapping: Dictionary
+
+    def __iter__(self) -> Iterator[tuple[str, tuple[Pronunciation, ...]]]:
+        for word, lines in groupby(self._mapping._lines, _word):
+            yield word, _pronunciations(list(lines))
+
+
+def read_dictionary(path: StrPath) -> Dictionary:
+    """Read a UTF-8 file with a word and its phones on each line.
+
+    Further pronunciations repeat the word, with or without a number: `read(2) R IY D`.
+    """
+    lines = _tidy_text(path).split("\n")
+    if not any(lines):
+        raise ModelError(f"the dictionary {path} has no entries")
+    return Dictionary(filter(None, lines))
+
+
+def _tidy_text(path: StrPath) -> str:
+    def tidy(line: re.Match[str]) -> str:
+        try:
+            return "\n" + _tidy_line(line[1])
+        except (ValueError, csv.Error) as error:
+            number = line.string.count("\n", 0, line.start(1))
+            raise ModelError(f"{path}, line {number}: {error}") from None
+
+    try:
+        if Path(path).stat().st_size > MAX_BYTES:
+            raise ModelError(f"the dictionary {path} is over the limit of {MAX_BYTES:,} bytes")
+        text = f"\n{Path(path).read_text(encoding='utf-8-sig')}\n"
+    except OSError as error:
+        raise ModelError(f"cannot read the dictionary {path}: {error.strerror or error}") from error
+    except UnicodeDecodeError as error:
+        number = error.object.count(b"\n", 0, error.start) + 1
+        raise ModelError(f"{path}, line {number}: not UTF-8 text; save it as UTF-8") from error
+    return _UNTIDY_LINE.sub(tidy, text)
+
+
+def _tidy_line(line: str) -> str:
+    """The entry as `Dictionary` wants it, or nothing for a comment or an empty row."""
+    if _CONTROL.search(line):
+        raise ValueError("not UTF-8 text; save it as UTF-8")
+    line = _COMMENT.sub("", line.strip())
+    if row := _SPREADSHEET_ROW.match(line):
+        line = " ".join(next(csv.reader([line], delimiter=row[1], skipinitialspace=True)))
+    if not line.strip(",; \t"):
+        return ""
+    word, *phones = line.split()
+    while phones and _PROBABILITY.fullmatch(phones[0]):
+        del phones[0]
+    if not phones:
+        raise ValueError(f"{word[:40]!r} has no phones")
+    word = unicodedata.normalize("NFC", _ALTERNATIVE.sub("", word).lower().replace("’", "'"))
+    return " ".join([word, *phones])
+
+
+def _word(line: str) -> str:
+    return line.partition(" ")[0]
+
+
+def _pronunciations(lines: list[str]) -> tuple[Pronunciation, ...]:
+    if len(lines) == 1:
+        return (tuple(lines[0].split()[1:]),)
+    return tuple(dict.fromkeys(tuple(line.split()[1:]) for line in lines))
