@@ -37,7 +37,7 @@ def array_blocks(array: NDArray[Any], sample_rate: int | None) -> Iterator[Block
 def to_float(samples: NDArray[Any], scale: float | None = None) -> Samples:
     """Contiguous float32 samples. Integers are divided by `scale`, by default their type's range."""
     if samples.dtype.kind == "f":
-        with np.errstate(over="ignore"):  # it leaves infinities, which are refused later
+        with np.errstate(all="ignore"):  # NaN and infinities are refused later
             return np.require(samples, np.float32, ["C", "ALIGNED"])
     floats = samples.astype(np.float32, order="C")
     floats *= 1 / (scale or 2.0 ** (8 * samples.itemsize - 1))

@@ -1,13 +1,17 @@
 """Decode an audio file into blocks with FFmpeg, which is given no way to open anything else."""
 
 from collections.abc import Generator, Iterator
+from contextlib import suppress
 from itertools import groupby
 from typing import IO
 
 import av
+import numpy as np
 from av.container import InputContainer
 
+from elocute.audio import mp3
 from elocute.audio.arrays import to_float
+from elocute.audio.containers import check_framing, cut_off
 from elocute.audio.recording import BLOCK_LENGTH, Block, check_duration, check_limits
 from elocute.cancellation import checkpoint
 from elocute.errors import AudioError
@@ -17,43 +21,121 @@ _OPTIONS = {
     "protocol_whitelist": "none",
     "max_probe_packets": "1",
 }
+_DTYPES = {"u8": "u1", "s16": "i2", "s32": "i4", "s64": "i8", "flt": "f4", "dbl": "f8"}
+# Once this much is decoded, the whole length is measured. Short files are spared that pass.
+_MEASURE_AFTER_SECONDS = 60
+_MP3_PADDING = 2 * 1152  # samples that a stated duration may count and the decoder drops
 
 
 def file_blocks(file: IO[bytes], sample_rate: int | None) -> Generator[Block, None, None]:
+    """Yield the first audio track, checking on the way that it is whole and within the limits."""
+    check_framing(file)
+    with _open(file) as container:
+        seconds = 0.0
+        for block in _blocks(container):
+            if sample_rate not in (None, block.rate):
+                raise AudioError(
+                    f"sample_rate is {sample_rate!r}, but the file is at {block.rate} Hz: "
+                    "leave it out for files"
+                )
+            before, seconds = seconds, seconds + block.samples.shape[1] / block.rate
+            if before < _MEASURE_AFTER_SECONDS <= seconds:
+                _check_whole_duration(file)
+            check_duration(seconds)
+            yield block
+        _check_complete(container, file, seconds)
+
+
+def _open(file: IO[bytes]) -> InputContainer:
     try:
-        with av.open(file, "r", container_options=_OPTIONS, metadata_errors="replace") as container:
-            if not container.streams.audio:
-                raise AudioError("the file has no audio track")
-            seconds = 0.0
-            for block in _blocks(container):
-                check_limits(block.rate, len(block.samples))
-                if sample_rate not in (None, block.rate):
-                    raise AudioError(f"sample_rate is {sample_rate}, the file's is {block.rate}")
-                seconds += block.samples.shape[1] / block.rate
-                check_duration(seconds)
-                yield block
+        container = av.open(file, "r", container_options=_OPTIONS, metadata_errors="replace")
     except av.FFmpegError as error:
-        raise AudioError(f"the file is not audio or is damaged: {error.strerror}") from error
+        raise AudioError(
+            "the file is not WAV, FLAC, MP3, Ogg, WebM or M4A audio, or its header is damaged or "
+            "cut off (pass bare samples as a NumPy array)"
+        ) from error
+    tracks = container.streams.audio
+    if not tracks or tracks[0].codec_context is None:
+        container.close()
+        raise AudioError("the audio codec is unknown" if tracks else "the file has no audio track")
+    return container
 
 
 def _blocks(container: InputContainer) -> Iterator[Block]:
-    stream = container.streams.audio[0]
-    stream.codec_context.thread_count = 1
-    frames = container.decode(stream)
-    for (rate, *_), run in groupby(frames, lambda f: (f.rate, f.format.name, f.layout.name)):
-        fifo = av.AudioFifo()
-        for frame in run:
-            checkpoint()
-            frame.pts = None
-            fifo.write(frame)
-            while fifo.samples >= BLOCK_LENGTH and (full := fifo.read(BLOCK_LENGTH)):
-                yield _block(full, rate)
-        if rest := fifo.read():
-            yield _block(rest, rate)
+    runs = groupby(_frames(container), lambda frame: (frame.rate, frame.format.name, frame.layout))
+    try:
+        for (rate, _, layout), run in runs:
+            check_limits(rate, layout.nb_channels)
+            queue = av.AudioFifo()
+            for frame in run:
+                frame.pts = None  # or the queue refuses the uneven timestamps of live recordings
+                queue.write(frame)
+                while queue.samples >= BLOCK_LENGTH and (full := queue.read(BLOCK_LENGTH)):
+                    yield _block(full, rate)
+            if rest := queue.read():
+                yield _block(rest, rate)
+    except av.FFmpegError as error:
+        raise AudioError(f"the audio file is damaged or cut off: {error.strerror}") from error
+
+
+def _frames(container: InputContainer) -> Iterator[av.AudioFrame]:
+    track = container.streams.audio[0]
+    track.codec_context.thread_count = 1  # threads would not survive a fork
+    is_mp3 = container.format.name == "mp3"
+    last = None
+    for packet in container.demux(track):
+        checkpoint()
+        last = packet if packet.size else last
+        try:
+            yield from packet.decode()
+        except av.InvalidDataError:
+            if not is_mp3:  # there, tags among the frames reach the decoder
+                raise
+    if is_mp3 and last is not None and track.rate:
+        mp3.check_last_frame(bytes(last), track.rate)
 
 
 def _block(frame: av.AudioFrame, rate: int) -> Block:
-    samples = frame.to_ndarray()
+    # `frame.to_ndarray` does not know 64-bit integers.
+    dtype = _DTYPES[frame.format.packed.name]
+    count = frame.samples * (1 if frame.format.is_planar else frame.layout.nb_channels)
+    samples = np.array([np.frombuffer(memoryview(plane), dtype, count) for plane in frame.planes])
     if not frame.format.is_planar:
         samples = samples.reshape(frame.samples, -1).T
     return Block(to_float(samples), rate)
+
+
+def _stated_seconds(container: InputContainer) -> float:
+    track = container.streams.audio[0]
+    return float((track.duration or 0) * (track.time_base or 0))
+
+
+def _check_whole_duration(file: IO[bytes]) -> None:
+    """Add up the packets without decoding them, since a header's duration can be absent or false."""
+    position = file.tell()
+    file.seek(0)
+    with _open(file) as container:
+        if container.format.name in ("wav", "flac"):  # too long or else cut off: refused either way
+            check_duration(_stated_seconds(container))
+        track = container.streams.audio[0]
+        tick, ticks = float(track.time_base or 0), 0
+        with suppress(av.FFmpegError):  # decoding will meet the damage and report it
+            for packet in container.demux(track):
+                checkpoint()
+                ticks += packet.duration or 0
+                check_duration(ticks * tick - 1)  # a second's allowance for the codec's padding
+    file.seek(position)
+
+
+def _check_complete(container: InputContainer, file: IO[bytes], seconds: float) -> None:
+    """FLAC and MP3 have no sizes to check, but their first frame may state the duration."""
+    rate = container.streams.audio[0].rate
+    if container.format.name == "flac":
+        allowance = 0.5
+    elif container.format.name == "mp3" and mp3.states_duration(file):
+        allowance = _MP3_PADDING
+    else:
+        return
+    stated = _stated_seconds(container)
+    if (stated - seconds) * rate > allowance:
+        raise cut_off(f"it holds {seconds:.2f} of {stated:.2f} seconds")

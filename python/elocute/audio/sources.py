@@ -4,6 +4,7 @@ import io
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from inspect import iscoroutinefunction
 from pathlib import Path
 from typing import IO, TypeAlias, cast
 
@@ -20,7 +21,7 @@ _MAX_STREAM_BYTES = 6 << 30  # above two hours of 96 kHz 32-bit stereo
 
 @contextmanager
 def opened(audio: Encoded) -> Iterator[IO[bytes]]:
-    """Open the audio. A caller's file object is read from where it stands, and left open.
+    """Open the audio. A file object is read from where it stands to its end, not closed.
 
     The result is always one of Python's built-in files. FFmpeg calls it back, and an error or a
     Ctrl-C in a `read` written in Python would be printed or lost there.
@@ -32,6 +33,8 @@ def opened(audio: Encoded) -> Iterator[IO[bytes]]:
             yield _seekable(stack.enter_context(_open_path(Path(audio))), stack)
         elif isinstance(audio, io.TextIOBase):
             raise AudioError("the audio file is open in text mode: open it with 'rb'")
+        elif iscoroutinefunction(getattr(audio, "read", None)):
+            raise AudioError("the audio file is asynchronous: pass `await file.read()`")
         elif hasattr(audio, "read"):
             yield _seekable(audio, stack)
         else:
@@ -53,6 +56,7 @@ def _seekable(file: IO[bytes] | io.IOBase, stack: ExitStack) -> IO[bytes]:
     """The file itself if FFmpeg can use it; else a copy of its rest, on disk when that is large."""
     raw = file.raw if isinstance(file, io.BufferedReader | io.BufferedRandom) else file
     if type(raw) in (io.FileIO, io.BytesIO) and file.seekable() and file.tell() == 0:
+        stack.callback(file.seek, 0, io.SEEK_END)
         return cast("IO[bytes]", file)
     copy: IO[bytes] = io.BytesIO()
     while chunk := file.read(_CHUNK_BYTES):
