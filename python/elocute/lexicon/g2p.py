@@ -86,7 +86,7 @@ def _english() -> Guesser:
 def guess(word: str) -> tuple[str, ...]:
     """ARPAbet phones, without stress, for an English word of lower-case a-z and apostrophes.
 
-    >>> guess("blorping")
-    ('B', 'L', 'AO', 'R', 'P', 'IH', 'NG')
+    >>> guess("splicking")
+    ('S', 'P', 'L', 'IH', 'K', 'IH', 'NG')
     """
     return _english().guess(word)

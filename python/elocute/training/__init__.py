@@ -1,0 +1,1 @@
+"""Build the models that the rest of the package only reads."""

@@ -1,0 +1,101 @@
+"""Train and measure a G2P model: `python -m elocute.training.g2p DICTIONARY OUTPUT`."""
+
+import argparse
+import zlib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+from elocute.errors import ElocuteError, ModelError, TextError
+from elocute.lexicon.g2p import BOUNDARY, Guesser
+from elocute.models.dictionary import read_dictionary
+from elocute.training import g2p_alignment, g2p_ngrams
+
+Pronunciations: TypeAlias = Mapping[str, Sequence[tuple[str, ...]]]
+
+_SLICES = 20
+_MAX_GRAPHONES = 65_535  # they are stored in 16 bits
+
+
+class ErrorRates(NamedTuple):
+    """Shares of words that match none of their pronunciations, and of edits to the nearest one."""
+
+    words: float
+    phones: float
+
+
+def split(dictionary: Pronunciations) -> tuple[Pronunciations, Pronunciations]:
+    """The words to train on, and the one in twenty that a hash of the spelling holds out."""
+    held_out = {w: dictionary[w] for w in dictionary if zlib.crc32(w.encode()) % _SLICES == 0}
+    return {w: dictionary[w] for w in dictionary if w not in held_out}, held_out
+
+
+def train(dictionary: Pronunciations) -> Guesser:
+    """Learn from every pronunciation. Each character of a word is a letter."""
+    aligned = g2p_alignment.align(
+        (w, phones) for w in sorted(dictionary) for phones in dictionary[w]
+    )
+    if not aligned:
+        raise ModelError(
+            f"the dictionary has no word to learn from: one of up to {g2p_alignment.MAX_LETTERS} "
+            f"letters, with up to {g2p_alignment.MAX_PHONES_PER_LETTER} phones per letter"
+        )
+    graphones = sorted({BOUNDARY}.union(*aligned))
+    if len(graphones) > _MAX_GRAPHONES:
+        raise ModelError(f"the dictionary pairs letters with phones in over {_MAX_GRAPHONES} ways")
+    number = {graphone: index for index, graphone in enumerate(graphones)}
+    words = [[number[graphone] for graphone in reversed(word)] for word in aligned]
+    return Guesser(graphones, g2p_ngrams.estimate(words))
+
+
+def evaluate(guesser: Guesser, dictionary: Pronunciations) -> ErrorRates:
+    """Measure the guesses against a dictionary. A word that is refused has all its phones wrong."""
+    if not dictionary:
+        raise ModelError("there are no words to measure on: the dictionary is too small")
+    wrong = edits = phones = 0
+    for word, pronunciations in dictionary.items():
+        try:
+            guessed = guesser.guess(word)
+        except TextError:
+            guessed = ()
+        distance, length = min((_edit_distance(guessed, p), len(p)) for p in pronunciations)
+        wrong += distance > 0
+        edits += distance
+        phones += length
+    return ErrorRates(wrong / len(dictionary), edits / phones)
+
+
+def _edit_distance(first: Sequence[str], second: Sequence[str]) -> int:
+    row = list(range(len(second) + 1))
+    for phone in first:
+        above, row = row, [row[0] + 1]
+        for place, other in enumerate(second):
+            row.append(min(row[-1] + 1, above[place + 1] + 1, above[place] + (phone != other)))
+    return row[-1]
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Train without the held-out words, write the model, and print its errors on them."""
+    parser = argparse.ArgumentParser(
+        prog="python -m elocute.training.g2p", description=main.__doc__
+    )
+    parser.add_argument("dictionary", type=Path, help="a word and its phones on each line")
+    parser.add_argument("output", type=Path, help="the model file to write")
+    options = parser.parse_args(arguments)
+    try:
+        training, held_out = split(read_dictionary(options.dictionary))
+        guesser = train(training)
+        errors = evaluate(guesser, held_out)
+        guesser.save(options.output)
+    except ElocuteError as error:
+        parser.error(str(error))
+    except OSError as error:
+        parser.error(f"cannot write {options.output}: {error.strerror}")
+    print(
+        f"{len(training)} words trained on, {len(held_out)} held out: "
+        f"{errors.words:.1%} of words and {errors.phones:.1%} of phones wrong"
+    )
+
+
+if __name__ == "__main__":
+    main()
