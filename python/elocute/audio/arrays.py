@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from elocute.audio.levels import integer_scale
 from elocute.audio.recording import BLOCK_LENGTH, Block, Samples, check_duration, check_limits
+from elocute.cancellation import checkpoint
 from elocute.errors import AudioError
 
 
@@ -31,11 +32,12 @@ def array_blocks(array: NDArray[Any], sample_rate: int | None) -> Iterator[Block
     check_duration(channels.shape[1] / sample_rate)
     scale = _guess_scale(array) if array.dtype.kind == "i" and array.itemsize > 2 else None
     for start in range(0, channels.shape[1], BLOCK_LENGTH):
+        checkpoint()
         yield Block(to_float(channels[:, start : start + BLOCK_LENGTH], scale), int(sample_rate))
 
 
 def to_float(samples: NDArray[Any], scale: float | None = None) -> Samples:
-    """Contiguous float32 samples. Integers are divided by `scale`, by default their type's range."""
+    """Contiguous float32. Integers are divided by `scale`, by default their type's range."""
     if samples.dtype.kind == "f":
         with np.errstate(all="ignore"):  # NaN and infinities are refused later
             return np.require(samples, np.float32, ["C", "ALIGNED"])
@@ -47,6 +49,6 @@ def to_float(samples: NDArray[Any], scale: float | None = None) -> Samples:
 
 
 def _guess_scale(array: NDArray[Any]) -> float:
-    """Wide integers often hold 16- or 24-bit values. Empty low bits show that these were shifted."""
+    """Wide integers often hold 16- or 24-bit values. Empty low bits show that they were shifted."""
     scale = integer_scale(max(float(array.max()), -float(array.min())))
     return scale if np.bitwise_or.reduce(array, axis=None) & 0xFF else 2.0**31

@@ -100,10 +100,10 @@ def _check_mp4(file: IO[bytes], size: int) -> None:
         if length == 1:
             length = int.from_bytes(box[8:])
         length = length or size - position
-        if length < 8 or not name.isascii():
-            break  # not a box: FFmpeg judges it
-        if position + length > size:
+        if position + length > size and name in (b"moov", b"moof", b"mdat"):
             raise cut_off("it ends inside an MP4 box")
+        if not 8 <= length <= size - position:
+            break  # not a box, perhaps a trailing tag
         indexed |= name == b"moov"
         if name in (b"moof", b"mdat"):
             awaits_samples = name == b"moof"

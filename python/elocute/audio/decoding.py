@@ -111,7 +111,7 @@ def _stated_seconds(container: InputContainer) -> float:
 
 
 def _check_whole_duration(file: IO[bytes]) -> None:
-    """Add up the packets without decoding them, since a header's duration can be absent or false."""
+    """Add up the packets without decoding them, since a stated duration can be absent or false."""
     position = file.tell()
     file.seek(0)
     with _open(file) as container:

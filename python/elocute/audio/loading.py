@@ -14,7 +14,6 @@ from elocute.audio.mixing import mix_down
 from elocute.audio.recording import Block, Recording, Samples
 from elocute.audio.resampling import resample
 from elocute.audio.sources import Encoded, opened
-from elocute.cancellation import checkpoint
 from elocute.errors import AudioError, TimeLimitError
 
 Audio: TypeAlias = Encoded | NDArray[Any]
@@ -60,7 +59,6 @@ def _convert(blocks: Iterable[Block], target_rate: int) -> Recording:
 
     def metered(run: Iterable[Block]) -> Iterator[Samples]:
         for block in run:
-            checkpoint()
             meter.add(block.samples)
             yield block.samples
 

@@ -7,11 +7,11 @@ import numpy as np
 from elocute.audio.recording import Recording, Samples
 
 _CLIPPED_SHARE = 0.002
-_LOW_LEVEL = 10 ** (-45 / 10)  # power of the loudest frames; full scale is 1
-_NOISY_RANGE = 10 ** (18 / 10)  # the loudest frames over the quietest
-_NARROW_SHARE = 10 ** (-50 / 10)  # power above the telephone band over all power
+_LOW_LEVEL = 10 ** (-42 / 10)  # power of the loudest frames; full scale is 1
+_NOISY_RANGE = 10 ** (20 / 10)  # the loudest frames over the quietest
+_NARROW_SHARE = 10 ** (-45 / 10)  # power above the telephone band over all power
 _TELEPHONE_EDGE = 4600  # hertz; past 4000 by the transition band of common resamplers
-_DIGITAL_SILENCE = 1e-10  # the power of 16-bit rounding
+_DIGITAL_SILENCE = 10 ** (-80 / 10)  # relative to the loudest frame
 
 _FRAME_SECONDS = 0.016
 _MIN_FRAMES = 16
@@ -26,7 +26,7 @@ def quality_warnings(recording: Recording) -> tuple[str, ...]:
     energy = np.vecdot(frames, frames)
     power = np.sort(energy / width - np.square(np.einsum("ft->f", frames) / width))  # less offset
     # Padding and noise gates leave digital silence, which says nothing about the noise.
-    sounding = power[power.searchsorted(_DIGITAL_SILENCE) :]
+    sounding = power[power.searchsorted(_DIGITAL_SILENCE * power[-1], "right") :]
     # Pauses can fill most of a recording, so the level of its speech is read near the top.
     level = power[-1 - len(sounding) // 50]
     enough = len(sounding) >= _MIN_FRAMES
@@ -46,6 +46,7 @@ def _is_narrow(frames: Samples, energy: Samples, rate: int) -> bool:
     # Half the energy of the differences between neighbouring samples.
     treble = energy - np.vecdot(frames[:, 1:], frames[:, :-1])
     treble -= (np.square(frames[:, 0]) + np.square(frames[:, -1])) / 2
+    treble *= treble / (energy + 1e-20)  # prefers a hiss to a vowel that is merely loud
     richest = frames[treble.argpartition(-_SPECTRUM_FRAMES)[-_SPECTRUM_FRAMES:]]
     width = frames.shape[1]
     # The two lowest bins hold the offset.

@@ -20,7 +20,7 @@ BLOCK_LENGTH = 1 << 17
 
 @dataclass(frozen=True, eq=False)
 class Recording:
-    """Mono audio, nominally in -1..1. `samples` may be the caller's own array: never write to it."""
+    """Mono audio, nominally in -1..1. `samples` may be the caller's array: never write to it."""
 
     samples: Samples
     sample_rate: int

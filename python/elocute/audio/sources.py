@@ -12,7 +12,9 @@ from elocute.cancellation import checkpoint
 from elocute.errors import AudioError
 from elocute.files import StrPath
 
-Encoded: TypeAlias = StrPath | bytes | bytearray | memoryview | IO[bytes] | io.IOBase
+Encoded: TypeAlias = (
+    StrPath | bytes | bytearray | memoryview | IO[bytes] | io.RawIOBase | io.BufferedIOBase
+)
 
 _CHUNK_BYTES = 1 << 16
 _MEMORY_BYTES = 16 << 20
@@ -52,7 +54,7 @@ def _open_path(path: Path) -> IO[bytes]:
         raise AudioError(f"cannot open the audio file {str(path)[:300]!r}: {cause}") from error
 
 
-def _seekable(file: IO[bytes] | io.IOBase, stack: ExitStack) -> IO[bytes]:
+def _seekable(file: IO[bytes] | io.RawIOBase | io.BufferedIOBase, stack: ExitStack) -> IO[bytes]:
     """The file itself if FFmpeg can use it; else a copy of its rest, on disk when that is large."""
     raw = file.raw if isinstance(file, io.BufferedReader | io.BufferedRandom) else file
     if type(raw) in (io.FileIO, io.BytesIO) and file.seekable() and file.tell() == 0:
