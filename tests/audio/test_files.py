@@ -65,6 +65,10 @@ def test_a_tag_after_the_audio_is_ignored(kind):
     np.testing.assert_array_equal(samples_of(tagged), samples_of(content))
 
 
+def test_joined_mp3_files_outlast_their_first_header():
+    assert load(encode(SPEECH, kind="mp3") * 2, None, 16000).duration == pytest.approx(4, abs=0.2)
+
+
 def test_joined_mp3_files_may_change_rate_and_channels():
     first = encode(tone(rate=44100), 44100, "mp3-live")
     second = encode(np.stack([tone(rate=48000)] * 2), 48000, "mp3-live")

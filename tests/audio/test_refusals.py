@@ -53,6 +53,7 @@ def test_files_without_usable_samples():
     refused(b"<html>Not found</html>" * 50, "not WAV")
     refused((babble() * 32768).astype(np.int16).tobytes(), "bare samples")
     refused(encode(np.append(tone(), np.nan), kind="wav-float"), "NaN")
+    refused(b"RIFX" + FILES["wav"][4:], "big-endian")
     refused(encode(tone(), 4000), "4000 Hz")
     refused(encode(tone(), 192000), "192000 Hz")
 

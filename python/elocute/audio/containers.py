@@ -24,6 +24,8 @@ def check_framing(file: IO[bytes]) -> None:
     start = read_at(file, 0, 12)
     if not start:
         raise AudioError("the audio is empty: it has no bytes (a file object may need rewinding)")
+    if start[:4] == b"RIFX":  # FFmpeg accepts it, but decodes it as little-endian noise
+        raise AudioError("the file is a big-endian WAV (RIFX): save it as an ordinary WAV file")
     if start[:4] in (b"RIFF", b"RF64") and start[8:] == b"WAVE":
         _check_wav(file, size)
     elif start[:4] == b"OggS":

@@ -24,7 +24,6 @@ _OPTIONS = {
 _DTYPES = {"u8": "u1", "s16": "i2", "s32": "i4", "s64": "i8", "flt": "f4", "dbl": "f8"}
 # Once this much is decoded, the whole length is measured. Short files are spared that pass.
 _MEASURE_AFTER_SECONDS = 60
-_MP3_PADDING = 2 * 1152  # samples that a stated duration may count and the decoder drops
 
 
 def file_blocks(file: IO[bytes], sample_rate: int | None) -> Generator[Block, None, None]:
@@ -131,11 +130,10 @@ def _check_complete(container: InputContainer, file: IO[bytes], seconds: float) 
     """FLAC and MP3 have no sizes to check, but their first frame may state the duration."""
     rate = container.streams.audio[0].rate
     if container.format.name == "flac":
-        allowance = 0.5
-    elif container.format.name == "mp3" and mp3.states_duration(file):
-        allowance = _MP3_PADDING
+        stated = _stated_seconds(container)
+    elif container.format.name == "mp3" and rate:
+        stated = mp3.least_seconds(file, rate)
     else:
         return
-    stated = _stated_seconds(container)
-    if (stated - seconds) * rate > allowance:
-        raise cut_off(f"it holds {seconds:.2f} of {stated:.2f} seconds")
+    if seconds < stated - 1e-6:  # less than a sample, more than rounding
+        raise cut_off(f"it holds {seconds:.2f} seconds, and its header promises {stated:.2f}")
