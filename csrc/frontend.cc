@@ -1,0 +1,70 @@
+// Binds engine/frontend.
+#include <pybind11/native_enum.h>
+
+#include "csrc/bindings.h"
+#include "engine/frontend/observe.h"
+
+namespace elocute::bindings {
+namespace {
+
+std::span<const float> mono(const Array<float>& samples) {
+  require(samples.ndim() == 1 && samples.size() > 0, "expected one channel of samples");
+  return view(samples);
+}
+
+}  // namespace
+
+void bind_frontend(py::module_& module) {
+  py::native_enum<Derivative>(module, "Derivative", "enum.Enum")
+      .value("NONE", Derivative::kNone)
+      .value("DELTA", Derivative::kDelta)
+      .value("LONG_DELTA", Derivative::kLongDelta)
+      .value("DOUBLE_DELTA", Derivative::kDoubleDelta)
+      .finalize();
+  py::class_<SpectrumOptions>(module, "SpectrumOptions")
+      .def(py::init<int, int, int, int, float, bool, int, float, float, bool, bool, bool>(),
+           py::kw_only(), "sample_rate"_a, "shift"_a, "length"_a, "fft_size"_a, "preemphasis"_a,
+           "remove_dc"_a, "filters"_a, "lowest"_a, "highest"_a, "round_filters"_a, "unit_area"_a,
+           "double_width"_a);
+  py::class_<ObserveOptions>(module, "ObserveOptions")
+      .def(py::init<std::shared_ptr<MixtureModel>, float, std::vector<float>, float>(),
+           "typical_speech"_a = py::none(), "warp"_a = 1.f, "prior_mean"_a = std::vector<float>(),
+           "prior_frames"_a = 0.f);
+  py::class_<Observation>(module, "Observation")
+      .def_readonly("features", &Observation::features)
+      .def_readonly("log_energies", &Observation::log_energies)
+      .def_readonly("warp", &Observation::warp)
+      .def_property_readonly("mean", [](const Observation& seen) { return to_array(seen.mean); })
+      .def_property_readonly(
+          "loudness", [](const Observation& seen) { return to_array(seen.activity.loudness); })
+      .def_property_readonly(
+          "speech", [](const Observation& seen) { return to_array(seen.activity.speech); });
+  py::class_<FrontEnd>(module, "FrontEnd")
+      .def(py::init([](const SpectrumOptions& spectrum, bool remove_noise,
+                       const Array<float>& cosines, bool remove_mean, bool unit_variance,
+                       std::vector<std::pair<int, Derivative>> layout,
+                       const Array<float>& projection) {
+             return FrontEnd({spectrum, remove_noise, copy(cosines), remove_mean, unit_variance,
+                              layout, copy(projection)});
+           }),
+           py::kw_only(), "spectrum"_a, "remove_noise"_a, "cosines"_a, "remove_mean"_a,
+           "unit_variance"_a, "layout"_a, "projection"_a)
+      .def(
+          "cepstra",
+          [](const FrontEnd& self, const Array<float>& samples) {
+            return without_gil([&self, values = mono(samples)] {
+              return self.cepstra(self.log_energies(self.mel_energies(values, {})));
+            });
+          },
+          "samples"_a)
+      .def("features", &FrontEnd::features, "cepstra"_a, py::call_guard<WithoutGil>())
+      .def(
+          "observe",
+          [](const FrontEnd& self, const Array<float>& samples, const ObserveOptions& options) {
+            return without_gil(
+                [&, values = mono(samples)] { return observe(self, values, options); });
+          },
+          "samples"_a, "options"_a);
+}
+
+}  // namespace elocute::bindings

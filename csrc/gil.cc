@@ -1,0 +1,50 @@
+// Releases the GIL around engine calls, and takes it back now and then to see whether to stop.
+#include <chrono>
+#include <thread>
+
+#include "csrc/bindings.h"
+#include "engine/checkpoint.h"
+
+namespace elocute::bindings {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+constexpr auto kBetweenChecks = std::chrono::milliseconds(50);
+
+thread_local PyThreadState* released = nullptr;
+thread_local Clock::time_point next_check;
+
+void release() {
+  released = PyEval_SaveThread();
+  next_check = Clock::now() + kBetweenChecks;
+}
+
+void acquire() {
+  try {
+    PyEval_RestoreThread(std::exchange(released, nullptr));
+  } catch (...) {
+    // Python is exiting and wants to unwind this thread, through destructors that need the GIL.
+    for (;;) std::this_thread::sleep_for(std::chrono::hours(1));
+  }
+}
+
+void check_for_stop() {
+  if (!released || Clock::now() < next_check) return;
+  acquire();
+  // If either throws, the GIL stays held while the engine unwinds.
+  if (PyErr_CheckSignals()) throw py::error_already_set();
+  py::module_::import("elocute.cancellation").attr("checkpoint")();
+  release();
+}
+
+}  // namespace
+
+WithoutGil::WithoutGil() { release(); }
+
+WithoutGil::~WithoutGil() {
+  if (released) acquire();
+}
+
+void install_checkpoint() { checkpoint_hook = check_for_stop; }
+
+}  // namespace elocute::bindings

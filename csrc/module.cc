@@ -1,0 +1,13 @@
+// The extension module `elocute._engine`.
+#include "csrc/bindings.h"
+
+PYBIND11_MODULE(_engine, module) {
+  using namespace elocute::bindings;
+  install_checkpoint();
+  bind_frames(module);
+  bind_simd(module);
+  bind_acoustic(module);
+  bind_frontend(module);
+  bind_graph(module);
+  bind_search(module);
+}

@@ -1,0 +1,58 @@
+// Gaussian mixtures over shared codebooks: continuous, phonetically tied and semi-continuous.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "engine/acoustic/state_scorer.h"
+
+namespace elocute {
+
+struct MixtureParameters {
+  std::vector<int> stream_widths;  // the streams take the feature rows in order
+  int gaussians = 0;               // per codebook and stream
+  std::span<const float> means;    // [codebooks, streams, gaussians, stream width]
+  std::span<const float> variances;
+  std::span<const float> weights;  // [senones, streams, gaussians], all positive
+  std::vector<int> codebook_of_senone;
+};
+
+// Immutable, so one serves every thread.
+class MixtureModel {
+ public:
+  explicit MixtureModel(const MixtureParameters& parameters);
+  int senones() const { return static_cast<int>(codebook_of_senone_.size()); }
+  int dimension() const { return dimension_; }
+
+ private:
+  friend class MixtureScorer;
+  std::vector<int> stream_widths_, codebook_of_senone_, senones_in_codebook_;
+  int gaussians_, dimension_;
+  // log density = constant + coefficients . [x, x^2], which makes a codebook a matrix product.
+  std::vector<float> coefficients_, constants_, weights_;
+};
+
+// Evaluates a codebook only when a senone needs it, and once per block. The model and the features
+// must outlive this.
+class MixtureScorer final : public StateScorer {
+ public:
+  MixtureScorer(const MixtureModel& model, const Frames& features);
+  int frames() const override { return features_.frames(); }
+  int senones() const override { return model_.senones(); }
+  void score(int block, int senone, Lanes& out) override;
+
+ private:
+  void start_block(int block);
+  const Lanes* densities(int codebook);
+
+  const MixtureModel& model_;
+  const Frames& features_;
+  int block_ = -1;
+  std::vector<Lanes> moments_;  // per stream: x, then x^2
+  // A buffer is [streams, 1 + gaussians]: the peak log density, then each density over that peak.
+  std::vector<std::unique_ptr<Lanes[]>> buffers_;
+  std::vector<const Lanes*> kept_;  // per codebook, for this block
+  std::vector<int> kept_codebooks_;
+};
+
+}  // namespace elocute

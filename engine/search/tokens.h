@@ -1,0 +1,72 @@
+// The tokens that wait in one state: the best path for each of its N best label sequences.
+//
+// One token per state would lose the second-best sequence whenever it meets the best one. With N
+// per state, the N best at the end are exact.
+#pragma once
+
+#include <cstdint>
+#include <utility>
+
+#include "engine/frames.h"
+#include "engine/graph/graph.h"
+
+namespace elocute {
+
+struct Token {
+  float score = kImpossible;
+  int trace = kNone;  // meaningful only in a list's first token: no other is on the best path
+  int sequence = 0;
+};
+
+// Works on lists of `capacity` tokens, best first, which end early at an impossible score.
+class TokenLists {
+ public:
+  explicit TokenLists(int capacity) : capacity_(capacity), merged_(capacity) {}
+  int capacity() const { return capacity_; }
+  void allow_sequences(int count) {
+    if (count > std::ssize(seen_)) seen_.resize(2 * count);
+  }
+
+  // Drops the tokens under `floor`.
+  void trim(Token* list, float floor) const {
+    for (int i = 0; i < capacity_; ++i) {
+      if (list[i].score < floor) {
+        list[i].score = kImpossible;
+        return;
+      }
+    }
+  }
+
+  // list = the best of (list + own) and (other + weight), keeping each sequence once.
+  void merge(Token* list, float own, const Token* other, float weight) {
+    float mine = list->score + own, theirs = other->score + weight;
+    if (capacity_ == 1) {
+      if (theirs > mine) *list = *other;
+      list->score = std::max(mine, theirs);
+      return;
+    }
+    ++round_;
+    int count = 0;
+    for (int i = 0, j = 0; count < capacity_ && std::max(mine, theirs) > kImpossible;) {
+      Token& next = merged_[count];
+      if (theirs > mine) {
+        next = other[j++];
+        next.score = std::exchange(theirs, j < capacity_ ? other[j].score + weight : kImpossible);
+      } else {
+        next = list[i++];
+        next.score = std::exchange(mine, i < capacity_ ? list[i].score + own : kImpossible);
+      }
+      count += std::exchange(seen_[next.sequence], round_) != round_;
+    }
+    std::copy_n(merged_.data(), count, list);
+    if (count < capacity_) list[count].score = kImpossible;
+  }
+
+ private:
+  int capacity_;
+  std::vector<Token> merged_;
+  std::vector<uint64_t> seen_;  // per sequence, the last round of merging that took it
+  uint64_t round_ = 0;
+};
+
+}  // namespace elocute

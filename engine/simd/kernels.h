@@ -1,0 +1,54 @@
+// The vector kernels, and the choice among their builds for each instruction set.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/frames.h"
+
+namespace elocute {
+
+struct FftPlan;
+
+// How a frame of samples becomes a power spectrum.
+struct Window {
+  const FftPlan* plan;
+  int fft_size;
+  const float* taper;
+  int length;
+  float preemphasis;
+  bool remove_dc;
+};
+
+struct Kernels {
+  const char* name;
+
+  // `samples` is [1 + length], starting one sample before the frame. `scratch` is [fft_size] and
+  // `power` is [fft_size / 2 + 1].
+  void (*power_spectrum)(const Window& window, const Lanes* samples, Lanes* scratch, Lanes* power);
+
+  // out[rows] = weights[rows, columns] * in[columns] + bias[rows]. `bias` may be null.
+  void (*affine)(const float* weights, const float* bias, int rows, int columns, const Lanes* in,
+                 Lanes* out);
+
+  // values = log(values + floor).
+  void (*logarithm)(Lanes* values, int count, float floor);
+
+  // peak = the largest of the values; values = exp(values - peak), but at least exp(-60).
+  void (*exponentiate)(Lanes* values, int count, Lanes& peak);
+
+  // total += peak + log(sum of weights * values), for what `exponentiate` left.
+  void (*add_log_sum)(const float* weights, const Lanes* values, int count, const Lanes& peak,
+                      Lanes& total);
+};
+
+// The instruction sets that this build has and this processor runs, slowest first.
+std::vector<std::string> instruction_sets();
+
+// Forces one of `instruction_sets()` on the whole process.
+void use_instruction_set(const std::string& name);
+
+// The fastest kernels, or the forced ones.
+const Kernels& kernels();
+
+}  // namespace elocute

@@ -1,0 +1,62 @@
+"""Build the C++ engine with its bindings, and the Cython modules."""
+
+import platform
+import sysconfig
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy
+from Cython.Build import cythonize
+from pybind11.setup_helpers import ParallelCompile, Pybind11Extension, build_ext
+from setuptools import Extension, setup
+
+# The kernels are compiled once per instruction set, and the engine picks one at run time.
+X86 = {"sse2": [], "avx2": ["-mavx2", "-mfma"], "avx512": ["-mavx512f", "-mfma"]}
+ARM = {"neon": []}
+TARGET = sysconfig.get_platform().replace("universal2", platform.machine())
+KERNELS = ARM if TARGET.endswith(("aarch64", "arm64")) else X86
+
+# pythran carries the headers of xsimd and pocketfft.
+HEADERS = str(Path(find_spec("pythran").origin).parent)
+FLAGS = ["-O3", "-fno-math-errno", "-fno-trapping-math", "-Wall", "-Wextra", "-isystem", HEADERS]
+
+
+def files(*patterns: str) -> list[str]:
+    return sorted(path.as_posix() for pattern in patterns for path in Path().glob(pattern))
+
+
+class BuildWithKernels(build_ext):
+    """Give each kernel file its own flags.
+
+    They are linked last, so that the baseline's copy of any inline function is the one kept.
+    """
+
+    def build_extension(self, ext: Extension) -> None:
+        if ext is engine:
+            ext.extra_objects = [
+                self.compiler.compile(
+                    [f"engine/simd/{name}.cc"],
+                    output_dir=self.build_temp,
+                    include_dirs=ext.include_dirs,
+                    extra_postargs=ext.extra_compile_args + flags,
+                )[0]
+                for name, flags in KERNELS.items()
+            ]
+        super().build_extension(ext)
+
+
+engine = Pybind11Extension(
+    "elocute._engine",
+    [name for name in files("csrc/*.cc", "engine/**/*.cc") if Path(name).stem not in X86 | ARM],
+    depends=files("csrc/*.h", "engine/**/*.h", "engine/simd/*.cc"),
+    include_dirs=["."],
+    extra_compile_args=FLAGS,
+    cxx_std=20,
+)
+hot_loops = cythonize(
+    [Extension("*", ["python/**/*.pyx"], include_dirs=[numpy.get_include()])],
+    build_dir="build/cython",
+)
+
+ParallelCompile("ELOCUTE_BUILD_JOBS", max=8).install()
+setup(ext_modules=[engine, *hot_loops], cmdclass={"build_ext": BuildWithKernels})
