@@ -1,1 +1,64 @@
-"""Offline pronunciation scoring for language learners."""
+"""Offline pronunciation scoring for language learners.
+
+The decoder and NumPy load when one of their names is first used, so importing is instant.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from elocute.errors import (
+    AudioError,
+    ElocuteError,
+    ManifestError,
+    ModelError,
+    OptionError,
+    TextError,
+    TimeLimitError,
+)
+from elocute.results import Alignment, Insertion, Phone, Result, Scores, Word
+
+if TYPE_CHECKING:
+    from elocute.batch import Failure
+    from elocute.recognition.aligner import Aligner
+    from elocute.recognition.features import mfcc
+    from elocute.recognition.prompt import Prompt
+    from elocute.scoring.scorer import Scorer
+else:
+    _HOMES = {
+        "Aligner": "recognition.aligner",
+        "Failure": "batch",
+        "Prompt": "recognition.prompt",
+        "Scorer": "scoring.scorer",
+        "mfcc": "recognition.features",
+    }
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'elocute' has no attribute {name!r}")
+        found = globals()[name] = getattr(import_module(f"elocute.{_HOMES[name]}"), name)
+        return found
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_HOMES})
+
+
+__all__ = [
+    "Aligner",
+    "Alignment",
+    "AudioError",
+    "ElocuteError",
+    "Failure",
+    "Insertion",
+    "ManifestError",
+    "ModelError",
+    "OptionError",
+    "Phone",
+    "Prompt",
+    "Result",
+    "Scorer",
+    "Scores",
+    "TextError",
+    "TimeLimitError",
+    "Word",
+    "mfcc",
+]

@@ -1,0 +1,79 @@
+"""Find models and dictionaries, and load each once per process."""
+
+import hashlib
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from elocute import simd
+from elocute.errors import ModelError
+from elocute.files import StrPath
+from elocute.models.acoustic import AcousticModel, read_acoustic_model
+from elocute.models.dictionary import Dictionary, read_dictionary
+from elocute.models.sphinx.cursor import read_bytes
+
+DEFAULT_MODEL = "en-us-1"
+# The shipped scoring weights are trained against exactly these files.
+_DEFAULT_FILES = "feat.params mdef means sendump transition_matrices variances"
+_DEFAULT_DIGEST = "3d997ba6a94abee951375b1c936c28b08a2a36f6630a88e3d7e5ca8ff926d554"
+
+
+def english_folder() -> Path:
+    """Where the pocketsphinx package keeps CMU's English files. Its code is never imported."""
+    spec = find_spec("pocketsphinx")
+    if spec is None or spec.origin is None:
+        raise ModelError("the English model is missing: install pocketsphinx 5.1, which carries it")
+    return Path(spec.origin).parent / "model" / "en-us"
+
+
+def load_model(folder: StrPath | None = None) -> AcousticModel:
+    """The model in a Sphinx folder, or the default English one."""
+    if folder is None:
+        return _default_model()
+    path = Path(folder).resolve()
+    if not path.is_dir():
+        raise ModelError(f"there is no model folder at {folder}")
+    return _model(path, tuple(sorted(map(modification, path.iterdir()))))
+
+
+def load_dictionary(path: StrPath | None = None, folder: StrPath | None = None) -> Dictionary:
+    """The given dictionary, else the one in the model's folder, else the English one."""
+    if path is None:
+        found = [] if folder is None else sorted(Path(folder).iterdir())
+        found = [file for file in found if file.suffix.lower() in (".dic", ".dict")]
+        if len(found) > 1:
+            raise ModelError(f"{folder} holds several dictionaries: choose one with `dictionary`")
+        path = found[0] if found else english_folder() / "cmudict-en-us.dict"
+    return _dictionary(Path(path).resolve(), modification(Path(path)))
+
+
+def modification(path: Path) -> tuple[int, int]:
+    """Part of a cache's key, so that a file that was replaced is read again."""
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise ModelError(f"cannot read {path}: {error.strerror or error}") from error
+    return status.st_mtime_ns, status.st_size
+
+
+@cache
+def _default_model() -> AcousticModel:
+    simd.apply_setting()
+    folder = english_folder() / "en-us"
+    digest = hashlib.sha256()
+    for name in _DEFAULT_FILES.split():
+        digest.update(read_bytes(folder / name))
+    if digest.hexdigest() != _DEFAULT_DIGEST:
+        raise ModelError(f"the English model in {folder} has changed: reinstall pocketsphinx 5.1")
+    return read_acoustic_model(folder, DEFAULT_MODEL)
+
+
+@lru_cache(maxsize=4)
+def _model(folder: Path, _modifications: object) -> AcousticModel:
+    simd.apply_setting()
+    return read_acoustic_model(folder, folder.name)
+
+
+@lru_cache(maxsize=4)
+def _dictionary(path: Path, _modification: object) -> Dictionary:
+    return read_dictionary(path)

@@ -1,0 +1,1 @@
+"""Read the files of a CMU Sphinx acoustic model folder into plain arrays."""

@@ -1,0 +1,1 @@
+"""Run the decoder: features, word graphs and alignment."""

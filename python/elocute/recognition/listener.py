@@ -1,0 +1,144 @@
+"""What every decoder shares: a model, a lexicon, and the way from audio to timed words."""
+
+from collections.abc import Sequence
+from itertools import repeat
+from typing import NamedTuple
+
+from elocute import _engine
+from elocute.audio import Audio, load, quality_warnings
+from elocute.cancellation import checkpoint
+from elocute.errors import AudioError
+from elocute.files import StrPath
+from elocute.lexicon import Lexicon, Reading
+from elocute.lexicon.extra import Extra
+from elocute.lexicon.ipa import to_ipa
+from elocute.models.loading import load_dictionary, load_model
+from elocute.recognition.graphs import SearchGraph, Take
+from elocute.results import Phone, Seconds, Word, WordStatus
+from elocute.text import Token
+from elocute.text.characters import normalize
+
+_ENGLISH_ONLY = {"AE", "AH", "ER", "IY"}  # ARPAbet vowels, by which an English model is known
+
+BEAM, MAX_ACTIVE = 400.0, 1000
+_SEARCH = _engine.SearchOptions(BEAM, MAX_ACTIVE)
+
+
+class Heard(NamedTuple):
+    """One recording, ready for the search."""
+
+    observation: _engine.Observation
+    duration: Seconds
+    warnings: tuple[str, ...]
+
+
+class Mark(NamedTuple):
+    """A scoring method's verdict on one phone. `heard` is a phone's number in the model."""
+
+    score: int | None = None
+    heard: int | None = None
+
+
+class Verdict(NamedTuple):
+    """A scoring method's verdict on one word."""
+
+    status: WordStatus | None = None
+    score: int | None = None
+    level: int | None = None
+
+
+NO_VERDICT = Verdict()
+_UNHEARD = (None, None)
+
+
+class Listener:
+    """Immutable, so threads can share it."""
+
+    def __init__(
+        self,
+        model: StrPath | None = None,
+        dictionary: StrPath | None = None,
+        lexicon: Extra | None = None,
+    ) -> None:
+        self.model = load_model(model)
+        phones = self.model.speech_phones
+        self.lexicon = Lexicon(
+            load_dictionary(dictionary, model), phones, lexicon, _ENGLISH_ONLY.issubset(phones)
+        )
+        self.normalisation = _engine.ObserveOptions(self.model.typical_speech)
+        self._names = [(phone, to_ipa(phone)) for phone in self.model.phones]
+
+    def hear(
+        self,
+        audio: Audio,
+        sample_rate: int | None,
+        normalisation: _engine.ObserveOptions | None = None,
+    ) -> Heard:
+        """Load the audio, and normalise it for level, channel and vocal tract length."""
+        recording = load(audio, sample_rate, self.model.settings.sample_rate)
+        checkpoint()
+        observation = self.model.front_end.observe(
+            recording.samples, normalisation or self.normalisation
+        )
+        return Heard(observation, round(recording.duration, 4), quality_warnings(recording))
+
+    def force(
+        self, graph: SearchGraph, heard: Heard, options: _engine.SearchOptions = _SEARCH
+    ) -> list[Take]:
+        """Align a sentence graph with the mixtures alone: one take per word."""
+        scorer = _engine.MixtureScorer(self.model.mixtures, heard.observation.features)
+        if path := graph.best_path(scorer, options):
+            return graph.takes(path)
+        shortest = self.model.seconds(graph.graph.fewest_frames)
+        raise AudioError(
+            f"the recording lasts {heard.duration:.2f} s, but the text takes at least {shortest:.2f} s to say"
+        )
+
+    def word(
+        self,
+        token: Token,
+        take: Take,
+        marks: Sequence[Mark] | None = None,
+        verdict: Verdict = NO_VERDICT,
+    ) -> Word:
+        """The record of a word that was said, with a mark per segment if its phones were judged."""
+        seconds, names = self.model.seconds, self._names
+        phones = tuple(
+            Phone(
+                *names[s.phone],
+                seconds(s.start),
+                seconds(s.end),
+                score,
+                *(_UNHEARD if heard is None else names[heard]),
+            )
+            for s, (score, heard) in zip(take.segments, marks or repeat(Mark()), strict=False)
+        )
+        return Word(
+            token.text,
+            token.span,
+            phones[0].start,
+            phones[-1].end,
+            phones,
+            *_how_read(token, take.reading),
+            *verdict,
+        )
+
+    def omitted_word(self, token: Token, reading: Reading) -> Word:
+        """The record of a word that was not said: no times, and a score of 0."""
+        index = self.model.phone_index
+        phones = tuple(
+            Phone(*self._names[index[phone]], None, None, 0)
+            for part in reading
+            for phone in part.pronunciations[0]
+        )
+        return Word(
+            token.text, token.span, None, None, phones, *_how_read(token, reading), "omitted", 0, 1
+        )
+
+
+def _how_read(token: Token, reading: Reading) -> tuple[str | None, bool]:
+    """The words said, if they are not just what is written, and whether any was guessed."""
+    spoken = " ".join([part.text for part in reading])
+    written = token.text.lower()
+    same = spoken == written or spoken == normalize(written).replace("-", " ")
+    return None if same else spoken, any(part.guessed for part in reading)

@@ -1,0 +1,1 @@
+"""Judge a reading: the `Scorer` and the methods behind it."""
