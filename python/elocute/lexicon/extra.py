@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from elocute.errors import TextError
 from elocute.files import StrPath
@@ -41,11 +41,9 @@ def _key(word: object) -> str:
     return normalize(tokens[0].text).lower()
 
 
-def _pronunciations(
-    written: str | Sequence[str | Sequence[str]], parse: Parser
-) -> list[Pronunciation]:
+def _pronunciations(written: Any, parse: Parser) -> list[Pronunciation]:
     if isinstance(written, str) or not isinstance(written, Sequence) or not written:
-        return [parse(written)]  # type: ignore[arg-type]
+        return [parse(written)]
     parsed = [parse(item) for item in written]
     # ["K", "AE1", "T"] is one pronunciation, but ["AH", "EY"] are two.
     single_phones = all(isinstance(item, str) for item in written) and max(map(len, parsed)) == 1

@@ -56,7 +56,7 @@ _FROM_IPA = {
     for phone, symbols in _SYMBOLS.items()
     for symbol in symbols.split()
 } | {
-    # Syllabic consonants, and the British vowels of "near", "square" and "cure".
+    # Syllabic consonants, and British diphthongs written with the r that Americans say.
     "l̩": "AH L",
     "ɫ̩": "AH L",
     "m̩": "AH M",

@@ -69,7 +69,7 @@ class Lexicon:
             except TextError as error:
                 failure = failure or error
             else:
-                if not readings or not _repeats(reading, readings):
+                if not readings or not any(_covers(old, reading) for old in readings):
                     readings.append(reading)
         if not readings:
             raise TextError(
@@ -80,7 +80,9 @@ class Lexicon:
 
     def _as_written(self, token: Token) -> str:
         word = normalize(token.text).lower()
-        return word if self._knows(word) else word.replace("-", " ")
+        parts = [word] if self._knows(word) else word.split("-")
+        # French and Italian dictionaries list an elided article by itself: "l'".
+        return " ".join(part if self._knows(part) else part.replace("'", "' ") for part in parts)
 
     def _knows(self, word: str) -> bool:
         return self._look_up(word) is not None
@@ -105,7 +107,7 @@ class Lexicon:
         if word in LETTERS:
             return self._derived(word, LETTERS[word], guessed=False)
         stem, _, ending = word.rpartition("'")
-        if stem and ending in ENDINGS:
+        if stem and ending in ENDINGS and stem.count("'") < 2:
             base = self._say(stem)
             inflected = (p for phones in base.pronunciations for p in with_ending(phones, ending))
             return self._derived(word, inflected, base.guessed)
@@ -138,7 +140,9 @@ class Lexicon:
         return word
 
 
-def _repeats(reading: Reading, earlier: list[Reading]) -> bool:
-    """Whether a one-word reading adds no sound, like "dr" after "doctor" and "drive"."""
-    said = {phones for other in earlier if len(other) == 1 for phones in other[0].pronunciations}
-    return len(reading) == 1 and said.issuperset(reading[0].pronunciations)
+def _covers(earlier: Reading, reading: Reading) -> bool:
+    """Whether a reading adds no sound to an earlier one, like "mr" to "mister"."""
+    return len(earlier) == len(reading) and all(
+        set(old.pronunciations).issuperset(new.pronunciations)
+        for old, new in zip(earlier, reading, strict=True)
+    )

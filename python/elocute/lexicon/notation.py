@@ -8,15 +8,17 @@ from elocute.lexicon.ipa import ARPABET, from_ipa
 from elocute.models.dictionary import Pronunciation
 
 MAX_LENGTH = 1_000  # characters
+_TWO_TRANSCRIPTIONS = re.compile(r"[/\]]\s*+(?:[,;|]|or)\s*+[/\[]")
 _SYMBOL = re.compile(r"[^\s,/\[\]{}]+")
 
 
 def model_phone(symbol: str, phones: frozenset[str]) -> str | None:
     """The model's name for a phone that may have a stress digit or another letter case."""
     bare = symbol[:-1] if symbol[-1] in "012" else symbol
-    return next(
-        (name for name in (symbol, bare, bare.upper(), bare.lower()) if name in phones), None
-    )
+    for name in (symbol, bare, bare.upper(), bare.lower()):
+        if name in phones:
+            return name
+    return None
 
 
 def parse(pronunciation: str | Sequence[str], phones: frozenset[str], ipa: bool) -> Pronunciation:
@@ -46,6 +48,8 @@ def _as_text(pronunciation: object) -> str:
         text = " ".join(pronunciation)
     else:
         raise TextError(f"a pronunciation is a str or a list of str, not {pronunciation!r:.60}")
+    if _TWO_TRANSCRIPTIONS.search(text, 0, MAX_LENGTH):
+        raise TextError(f"{text[:60]!r} holds several pronunciations: give each separately")
     if len(text) > MAX_LENGTH:
         raise TextError(f"the pronunciation {text[:30]!r}… is over {MAX_LENGTH:,} characters long")
     return text

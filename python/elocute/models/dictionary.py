@@ -20,8 +20,10 @@ MAX_BYTES = 200_000_000
 # Any line but `word PH O NES`. Only these pass through Python while a file loads.
 _UNTIDY_LINE = re.compile(r"\n(?![a-z'.-]++ [A-Z][A-Z0-9 ]*+\n)(.+)")
 _COMMENT = re.compile(r"^(?:;;|#|//).*|\s#(?:\s.*|$)")
-_SPREADSHEET_ROW = re.compile(r"\S[^\s,;]*+ ?([,;])(?!\d)")
-_ALTERNATIVE = re.compile(r"(?<=.)\(\d+\)$")
+_HEADER = re.compile(r"words? (?:phone(?:me)?s|pronunciations?|ipa|arpabet)", re.IGNORECASE)
+# The first entry, and the separator after its word if a spreadsheet saved it.
+_FIRST_ENTRY = re.compile(r"^[^\w\n#;/]*+\w[^\s,;]*+ ?([,;](?!\d))?", re.MULTILINE)
+_ALTERNATIVE = re.compile(r"\(\d++\)(?: |(?=[\s,;]))")
 _PROBABILITY = re.compile(r"\d+\.\d+")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b]")
 
@@ -83,7 +85,7 @@ def read_dictionary(path: StrPath) -> Dictionary:
 def _tidy_text(path: StrPath) -> str:
     def tidy(line: re.Match[str]) -> str:
         try:
-            return "\n" + _tidy_line(line[1])
+            return "\n" + _tidy_line(line[1], separator)
         except (ValueError, csv.Error) as error:
             number = line.string.count("\n", 0, line.start(1))
             raise ModelError(f"{path}, line {number}: {error}") from None
@@ -97,24 +99,25 @@ def _tidy_text(path: StrPath) -> str:
     except UnicodeDecodeError as error:
         number = error.object.count(b"\n", 0, error.start) + 1
         raise ModelError(f"{path}, line {number}: not UTF-8 text; save it as UTF-8") from error
-    return _UNTIDY_LINE.sub(tidy, text)
+    separator = first[1] if (first := _FIRST_ENTRY.search(text)) else None
+    return _UNTIDY_LINE.sub(tidy, _ALTERNATIVE.sub(" ", text))
 
 
-def _tidy_line(line: str) -> str:
-    """The entry as `Dictionary` wants it, or nothing for a comment or an empty row."""
+def _tidy_line(line: str, separator: str | None) -> str:
+    """The entry as `Dictionary` wants it, or nothing for a comment, header or empty row."""
     if _CONTROL.search(line):
         raise ValueError("not UTF-8 text; save it as UTF-8")
     line = _COMMENT.sub("", line.strip())
-    if row := _SPREADSHEET_ROW.match(line):
-        line = " ".join(next(csv.reader([line], delimiter=row[1], skipinitialspace=True)))
-    if not line.strip(",; \t"):
+    if separator:
+        line = " ".join(next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
+    if not line.strip() or _HEADER.fullmatch(" ".join(line.split())):
         return ""
     word, *phones = line.split()
     while phones and _PROBABILITY.fullmatch(phones[0]):
         del phones[0]
     if not phones:
         raise ValueError(f"{word[:40]!r} has no phones")
-    word = unicodedata.normalize("NFC", _ALTERNATIVE.sub("", word).lower().replace("’", "'"))
+    word = unicodedata.normalize("NFC", word.lower().replace("’", "'"))
     return " ".join([word, *phones])
 
 
