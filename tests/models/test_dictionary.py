@@ -39,6 +39,7 @@ def separated(separator):
         CLEAN.replace("\n", "  \n\n \t"),
         ";;; Title\n# A note\n" + CLEAN.replace("\n", " # verb\n"),
         separated("\t"),
+        '"' + separated('"\t"').replace("\n", '"\n"') + '"',
         separated("\u00a0  "),
         separated("\t0.5\t"),
         separated(",") + "\n,\n",
@@ -68,7 +69,7 @@ def test_it_behaves_like_a_dict(entries):
         ("a AH\na(2)\nb B\n", "line 2: 'a' has no phones"),
         (CLEAN.encode("latin-1"), "line 3: not UTF-8"),
         (CLEAN.encode("utf-16"), "line 1: not UTF-8"),
-        ("a AH".encode("utf-16-le"), "line 1: not UTF-8"),
+        ("a AH".encode("utf-16-le"), "line 1: it has control characters"),
         ("# nothing\n", "no entries"),
     ],
 )

@@ -2,7 +2,6 @@
 
 import csv
 import re
-import unicodedata
 from bisect import bisect_left
 from collections.abc import ItemsView, Iterable, Iterator, Mapping
 from functools import cached_property
@@ -12,6 +11,7 @@ from typing import TypeAlias
 
 from elocute.errors import ModelError
 from elocute.files import StrPath
+from elocute.text.characters import normalize
 
 Pronunciation: TypeAlias = tuple[str, ...]
 
@@ -22,7 +22,7 @@ _UNTIDY_LINE = re.compile(r"\n(?![a-z'.-]++ [A-Z][A-Z0-9 ]*+\n)(.+)")
 _COMMENT = re.compile(r"^(?:;;|#|//).*|\s#(?:\s.*|$)")
 _HEADER = re.compile(r"words? (?:phone(?:me)?s|pronunciations?|ipa|arpabet)", re.IGNORECASE)
 # The first entry, and the separator after its word if a spreadsheet saved it.
-_FIRST_ENTRY = re.compile(r"^[^\w\n#;/]*+\w[^\s,;]*+ ?([,;](?!\d))?", re.MULTILINE)
+_FIRST_ENTRY = re.compile(r"^[^\w\n#;/]*+\w[^\s,;]*+ ?([,;](?!\d)|(?<=\")\t)?", re.MULTILINE)
 _ALTERNATIVE = re.compile(r"\(\d++\)(?: |(?=[\s,;]))")
 _PROBABILITY = re.compile(r"\d+\.\d+")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b]")
@@ -106,7 +106,7 @@ def _tidy_text(path: StrPath) -> str:
 def _tidy_line(line: str, separator: str | None) -> str:
     """The entry as `Dictionary` wants it, or nothing for a comment, header or empty row."""
     if _CONTROL.search(line):
-        raise ValueError("not UTF-8 text; save it as UTF-8")
+        raise ValueError("it has control characters; save the file as plain UTF-8 text")
     line = _COMMENT.sub("", line.strip())
     if separator:
         line = " ".join(next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
@@ -117,7 +117,7 @@ def _tidy_line(line: str, separator: str | None) -> str:
         del phones[0]
     if not phones:
         raise ValueError(f"{word[:40]!r} has no phones")
-    word = unicodedata.normalize("NFC", word.lower().replace("’", "'"))
+    word = normalize(word).lower()
     return " ".join([word, *phones])
 
 

@@ -1,7 +1,7 @@
 """Read plain numbers: cardinals, ordinals, years, strings of digits, decimals and fractions."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from elocute.text.choices import join
@@ -116,6 +116,7 @@ def _variants(spelled: str) -> list[str]:
     return forms + [_LEADING_ONE.sub("a ", form) for form in forms if _LEADING_ONE.match(form)]
 
 
+@lru_cache(maxsize=4096)
 def _spell(value: int, rules: str = "spellout-cardinal") -> str:
     return _engine().format_number(value, ruleset_names=[rules]).text.replace("-", " ")
 
