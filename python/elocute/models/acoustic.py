@@ -130,7 +130,7 @@ def _codebooks(
     if count == definition.senone_count:
         return np.arange(count, dtype=np.int32)
     if count == len(definition.phones):
-        return (base_state // definition.senones.shape[1]).astype(np.int32)
+        return np.array(base_state // definition.senones.shape[1], np.int32)
     if count == 1:
         return np.zeros_like(base_state)
     raise ValueError(f"its {count} codebooks are not one in all, one per phone or one per senone")

@@ -13,8 +13,10 @@ from elocute.models.dictionary import Dictionary, read_dictionary
 from elocute.models.sphinx.cursor import read_bytes
 
 DEFAULT_MODEL = "en-us-1"
-# The shipped scoring weights are trained against exactly these files.
-_DEFAULT_FILES = "feat.params mdef means sendump transition_matrices variances"
+# A model is named by its content. The shipped scoring weights are trained against this one.
+_MODEL_FILES = (
+    "feat.params feature_transform mdef means mixture_weights sendump transition_matrices variances"
+)
 _DEFAULT_DIGEST = "3d997ba6a94abee951375b1c936c28b08a2a36f6630a88e3d7e5ca8ff926d554"
 
 
@@ -33,7 +35,7 @@ def load_model(folder: StrPath | None = None) -> AcousticModel:
     path = Path(folder).resolve()
     if not path.is_dir():
         raise ModelError(f"there is no model folder at {folder}")
-    return _model(path, tuple(sorted(map(modification, path.iterdir()))))
+    return _model(path, modification(path))
 
 
 def load_dictionary(path: StrPath | None = None, folder: StrPath | None = None) -> Dictionary:
@@ -47,31 +49,35 @@ def load_dictionary(path: StrPath | None = None, folder: StrPath | None = None) 
     return _dictionary(Path(path).resolve(), modification(Path(path)))
 
 
-def modification(path: Path) -> tuple[int, int]:
-    """Part of a cache's key, so that a file that was replaced is read again."""
+def modification(path: Path) -> tuple[tuple[int, int], ...]:
+    """Part of a cache's key, so that a file or folder that has changed is read again."""
     try:
-        status = path.stat()
+        files = sorted(filter(Path.is_file, path.iterdir())) if path.is_dir() else [path]
+        return tuple((status.st_mtime_ns, status.st_size) for status in map(Path.stat, files))
     except OSError as error:
         raise ModelError(f"cannot read {path}: {error.strerror or error}") from error
-    return status.st_mtime_ns, status.st_size
 
 
 @cache
 def _default_model() -> AcousticModel:
-    simd.apply_setting()
     folder = english_folder() / "en-us"
-    digest = hashlib.sha256()
-    for name in _DEFAULT_FILES.split():
-        digest.update(read_bytes(folder / name))
-    if digest.hexdigest() != _DEFAULT_DIGEST:
+    model = _model(folder.resolve(), modification(folder))
+    if model.name != DEFAULT_MODEL:
         raise ModelError(f"the English model in {folder} has changed: reinstall pocketsphinx 5.1")
-    return read_acoustic_model(folder, DEFAULT_MODEL)
+    return model
 
 
 @lru_cache(maxsize=4)
-def _model(folder: Path, _modifications: object) -> AcousticModel:
+def _model(folder: Path, _modification: object) -> AcousticModel:
     simd.apply_setting()
-    return read_acoustic_model(folder, folder.name)
+    digest = hashlib.sha256()
+    for name in _MODEL_FILES.split():
+        if (folder / name).exists():
+            digest.update(read_bytes(folder / name))
+    found = digest.hexdigest()
+    return read_acoustic_model(
+        folder, DEFAULT_MODEL if found == _DEFAULT_DIGEST else f"custom-{found[:12]}"
+    )
 
 
 @lru_cache(maxsize=4)

@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from elocute.models.loading import modification
+
 _PATH_OPTIONS = ("model", "dictionary", "lexicon", "calibration")
 
 
@@ -21,6 +23,15 @@ class Configured:
     def __repr__(self) -> str:
         given = (f"{name}={value!r}" for name, value in self._options.items() if value is not None)
         return f"{type(self).__name__}({', '.join(given)})"
+
+    def fingerprint(self) -> str:
+        """A text that changes whenever the results could: with an option, a file or a release."""
+        from importlib.metadata import version
+
+        paths = [
+            Path(v) for n, v in self._options.items() if n in _PATH_OPTIONS and isinstance(v, str)
+        ]
+        return f"{self!r} {[modification(path) for path in paths]} {version('elocute')}"
 
 
 def _detached(name: str, value: Any) -> Any:

@@ -113,15 +113,9 @@ class Listener:
             )
             for s, (score, heard) in zip(take.segments, marks or repeat(Mark()), strict=False)
         )
-        return Word(
-            token.text,
-            token.span,
-            phones[0].start,
-            phones[-1].end,
-            phones,
-            *_how_read(token, take.reading),
-            *verdict,
-        )
+        spoken, guessed = _how_read(token, take.reading)
+        start, end = phones[0].start, phones[-1].end
+        return Word(token.text, token.span, start, end, phones, spoken, guessed, *verdict)
 
     def omitted_word(self, token: Token, reading: Reading) -> Word:
         """The record of a word that was not said: no times, and a score of 0."""

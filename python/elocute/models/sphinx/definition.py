@@ -78,7 +78,8 @@ def _read_binary(cursor: Cursor) -> Definition:
 def _read_text(cursor: Cursor) -> Definition:
     counts: dict[str, int] = {}
     phones: dict[str, int] = {}
-    filler, contexts = [], []
+    filler = []
+    contexts: list[tuple[int, ...]] = []
     numbers: list[list[int]] = []
     for number, line in enumerate(cursor.data.decode("utf-8-sig", "replace").splitlines(), 1):
         try:
