@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from elocute.errors import ModelError
 from elocute.models.dictionary import Dictionary, read_dictionary
+from elocute.text.characters import normalize
 
 CLEAN = "read R IY D\nread's R IY D Z\ncafé K AE F EY\nread(2) R EH D\n"
 ENTRIES = {
@@ -89,4 +90,4 @@ def test_published_dictionaries_lose_no_entry(data, name):
     dictionary = read_dictionary(data / name)
     for line in (data / name).read_text(encoding="utf-8").splitlines():
         word, *phones = line.split()
-        assert tuple(phones) in dictionary[word.partition("(")[0].lower()]
+        assert tuple(phones) in dictionary[normalize(word.partition("(")[0]).lower()]

@@ -23,7 +23,7 @@ _COMMENT = re.compile(r"^(?:;;|#|//).*|\s#(?:\s.*|$)")
 _HEADER = re.compile(r"words? (?:phone(?:me)?s|pronunciations?|ipa|arpabet)", re.IGNORECASE)
 # The first entry, and the separator after its word if a spreadsheet saved it.
 _FIRST_ENTRY = re.compile(r"^[^\w\n#;/]*+\w[^\s,;]*+ ?([,;](?!\d)|(?<=\")\t)?", re.MULTILINE)
-_ALTERNATIVE = re.compile(r"\(\d++\)(?: |(?=[\s,;]))")
+_ALTERNATIVE = re.compile(r"\(\d++\)(?: |(?=[\s,;\"]))")
 _PROBABILITY = re.compile(r"\d+\.\d+")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b]")
 

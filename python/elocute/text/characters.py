@@ -38,9 +38,7 @@ class _Kinds(dict[int, str]):
 _KINDS = _Kinds({ord(member): kind for kind, members in _MEMBERS.items() for member in members})
 _KINDS.update({code: _KINDS[code] for code in range(256)})
 
-_PLAIN = str.maketrans(
-    dict.fromkeys(_APOSTROPHES, "'") | dict.fromkeys(_HYPHENS, "-") | {"″": '"', "”": '"', "♯": "#"}
-)
+_PLAIN = str.maketrans(dict.fromkeys(_APOSTROPHES, "'") | dict.fromkeys(_HYPHENS, "-") | {"♯": "#"})
 _VULGAR_FRACTION = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")
 _POWER = re.compile(r"(?<=\d)(?=[⁰¹²³⁴-⁹])")
 # Latin letters that Unicode does not decompose into a base letter and an accent.
