@@ -83,7 +83,7 @@ def test_a_killed_run_resumes_even_while_its_workers_linger(path):
     assert stored(path) == [(row.id, row.text.upper()) for row in rows]
 
 
-def test_a_second_run_in_the_same_process_waits_its_turn(path):
+def test_a_second_run_in_the_same_process_is_refused_until_the_first_ends(path):
     first = run(shout, rows_of("a", "b"), output=output_at(path))
     next(first)
     with pytest.raises(ManifestError, match="another run"):

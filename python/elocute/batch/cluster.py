@@ -1,12 +1,32 @@
 """Run batches on a Dask cluster."""
 
-from collections.abc import Iterator
-from concurrent.futures import Executor
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future
+from contextlib import closing, contextmanager
+from functools import partial
 from typing import Any
 
 from elocute.errors import ElocuteError
 from elocute.results import Seconds
+
+
+class _ClusterExecutor(Executor):
+    """Dask's own executor leaves a future pending for ever if fetching its result fails."""
+
+    def __init__(self, client: Any) -> None:
+        self._client = client
+        # The standard pools give their size under this name, and `run` keeps that many busy.
+        self._max_workers = sum(client.nthreads().values())
+
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        import asyncio
+
+        remote = self._client.submit(partial(fn, *args, **kwargs), pure=False)
+
+        async def fetch() -> Any:
+            return await remote
+
+        return asyncio.run_coroutine_threadsafe(fetch(), self._client.loop.asyncio_loop)
 
 
 @contextmanager
@@ -19,13 +39,8 @@ def dask_executor(address: str, timeout: Seconds = 10) -> Iterator[Executor]:
     if not address:  # Dask would take its configured scheduler, or start a cluster.
         raise ElocuteError("the address of the Dask scheduler is empty")
     try:
-        client: Any = Client(address, timeout=timeout, set_as_default=False)  # type: ignore[no-untyped-call]
+        client = Client(address, timeout=timeout, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError, RuntimeError) as error:
         raise ElocuteError(f"cannot connect to a Dask scheduler at {address}: {error}") from error
-    try:
-        executor = client.get_executor(pure=False)
-        # The standard pools give their size under this name, and `run` keeps that many busy.
-        executor._max_workers = sum(client.nthreads().values())
-        yield executor
-    finally:
-        client.close()
+    with closing(client):
+        yield _ClusterExecutor(client)
