@@ -60,7 +60,8 @@ def read_ratings(rows: Iterable[Row]) -> list[Rating]:
             raise ManifestError(f"row {row.id!r}: {error}") from None
     if not any(rating.is_rated for rating in ratings):
         raise ManifestError(
-            "no row is rated: give 'accuracy', 'fluency', 'prosody' or 'overall' out of 10, or 'words'"
+            "no row is rated: give 'accuracy', 'fluency', 'prosody' or 'overall' out of 10,"
+            " or 'words'"
         )
     return ratings
 

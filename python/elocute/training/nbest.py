@@ -1,0 +1,179 @@
+"""Fit the N-best method's Bayes curves to rated recordings, and compare competitor settings."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from statistics import fmean
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from elocute import batch
+from elocute.audio import Audio
+from elocute.batch import Failure, Progress, Row
+from elocute.errors import AudioError, ManifestError, OptionError
+from elocute.files import StrPath
+from elocute.lexicon.competitors import Selection
+from elocute.lexicon.extra import Extra
+from elocute.recognition.listener import Listener
+from elocute.recognition.prompt import Prompt
+from elocute.scoring.method import level_of
+from elocute.scoring.nbest.classes import ClassDecoder, has_speech
+from elocute.scoring.nbest.curves import BINS, MEASURES, Calibration, Scale, bins, word_posteriors
+from elocute.scoring.nbest.measures import Measures
+from elocute.scoring.nbest.rules import FUSIONS, LEVELS, Floats
+from elocute.training.agreement import correlate
+from elocute.training.ratings import Rating, read_ratings
+
+SELECTION = Selection(0.8, 1.1, 8)
+SWEEP = tuple(
+    Selection(d_min, d_max, count)
+    for d_min, d_max in ((0.4, 0.7), (0.6, 0.9), (0.8, 1.1))
+    for count in (5, 8, 12)
+)
+FEWEST_RECORDINGS = 10
+_SMOOTHING = 20  # words' worth of the pooled histogram added to each level's
+_FALSE_ALARMS = 0.1  # the most, among the words that raters put at their best level
+
+
+class Trial(NamedTuple):
+    """One row of a sweep: r with the sentences' and the words' marks, on the rows fitted to."""
+
+    selection: Selection
+    sentence_r: float | None
+    word_r: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """`chosen` is the trial that was saved. `failures` has each unused row's error, by its id."""
+
+    chosen: Trial
+    trials: tuple[Trial, ...]
+    recordings: int
+    failures: dict[str, str]
+
+
+class Example(NamedTuple):
+    """One recording's measures, with its marks out of 10. A word without a mark has NaN."""
+
+    measures: Measures
+    words: Floats
+    sentence: float
+
+
+def calibrate(
+    rows: Iterable[Row],
+    output: StrPath,
+    *,
+    sweep: bool | Sequence[Selection] = False,
+    native_language: str | None = None,
+    model: StrPath | None = None,
+    dictionary: StrPath | None = None,
+    lexicon: Extra | None = None,
+    jobs: int | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> Report:
+    """Write a file for `Scorer(method="nbest", calibration=output)`.
+
+    `sweep` is True to try `SWEEP`, or the selections to try. The best for sentences is saved.
+    """
+    if Path(output).is_dir() or not Path(output).parent.is_dir():
+        raise OptionError(f"cannot write {output}: it must be a file in a folder that exists")
+    ratings = [r for r in read_ratings(rows) if r.row.problem or _sentence_mark(r) is not None]
+    selections = SWEEP if sweep is True else sweep or (SELECTION,)
+    listener = Listener(model, dictionary, lexicon)
+    decoders = [ClassDecoder(listener, selection, native_language) for selection in selections]
+    work: Callable[..., Any] = partial(_measure, listener, decoders)
+    outcomes = batch.run(work, [rating.row for rating in ratings], jobs=jobs, progress=progress)
+    measured, failures = [], {}
+    for outcome, rating in zip(outcomes, ratings, strict=True):
+        if isinstance(outcome, Failure):
+            failures[rating.row.id] = outcome.error
+        else:
+            measured.append([_example(measures, rating) for measures in outcome])
+    if len(measured) < FEWEST_RECORDINGS:
+        raise ManifestError(
+            f"calibration needs {FEWEST_RECORDINGS} usable recordings with an 'accuracy', 'overall'"
+            f" or word marks, but has {len(measured)}"
+            + "".join(f"; row {row!r}: {error}" for row, error in list(failures.items())[:1])
+        )
+    fitted = {}
+    for selection, examples in zip(selections, zip(*measured, strict=True), strict=True):
+        calibration = Calibration(listener.model.name, selection, native_language, *fit(examples))
+        fitted[_trial(calibration, examples)] = calibration
+    chosen = max(fitted, key=lambda trial: trial.sentence_r or 0)
+    fitted[chosen].save(output)
+    return Report(chosen, tuple(fitted), len(measured), failures)
+
+
+def fit(examples: Sequence[Example]) -> tuple[Floats, dict[str, Scale]]:
+    """The curves, and each fusion's scale."""
+    measures = np.concatenate([example.measures for example in examples])
+    marks = np.concatenate([example.words for example in examples])
+    levels = np.array([0 if np.isnan(mark) else level_of(10 * mark) for mark in marks])
+    if len(set(levels) - {0}) < 2:
+        raise ManifestError("the marks are all at one level: add both good and poor readings")
+    curves = _curves(measures[levels > 0], levels[levels > 0])
+    # Every recording weighs the same, however many words it has.
+    weights = np.concatenate([np.full(len(e.words), 1 / len(e.words)) for e in examples])
+    typical_score = 10 * fmean(example.sentence for example in examples)
+    scales = {}
+    for fusion in FUSIONS:
+        expected = word_posteriors(curves, measures, fusion) @ LEVELS
+        well_read = expected[levels == levels.max()]
+        # The line gives a flawless word 100, and the recordings the raters' own mean.
+        top, typical = np.quantile(expected, 0.95), np.average(expected, weights=weights)
+        slope = float((100 - typical_score) / max(top - typical, 0.01))
+        scale = Scale(slope, float(typical_score - slope * typical), 0)
+        threshold = np.quantile(scale.scores(well_read), _FALSE_ALARMS, method="lower")
+        scales[fusion] = scale._replace(threshold=float(threshold))
+    return curves, scales
+
+
+def _curves(measures: Measures, levels: np.ndarray) -> Floats:
+    """Bayes' rule over smoothed histograms, with a uniform prior on the levels that occur."""
+    counts = np.zeros((len(MEASURES), BINS, len(LEVELS)))
+    np.add.at(counts, (MEASURES, bins(measures), levels[:, None] - 1), 1)
+    pooled = counts.sum(axis=2, keepdims=True) + 1
+    counts += _SMOOTHING * pooled / pooled.sum(axis=1, keepdims=True)
+    likelihoods = counts / counts.sum(axis=1, keepdims=True) * np.isin(LEVELS, levels)
+    return np.asarray(likelihoods / likelihoods.sum(axis=2, keepdims=True))
+
+
+def _measure(
+    listener: Listener, decoders: Sequence[ClassDecoder], audio: Audio, text: str
+) -> list[Measures]:
+    """One recording's measures under each decoder. It is heard and aligned only once."""
+    prompt = Prompt(text)
+    plans = [decoder.plan(prompt) for decoder in decoders]
+    heard = listener.hear(audio, None)
+    if not has_speech(heard):
+        raise AudioError("the recording has no speech")
+    takes = listener.force(plans[0].sentence, heard)
+    return [d.measures(plan, heard, takes) for d, plan in zip(decoders, plans, strict=True)]
+
+
+def _sentence_mark(rating: Rating) -> float | None:
+    marks = rating.accuracy, rating.overall, rating.word_mean
+    return next((mark for mark in marks if mark is not None), None)
+
+
+def _example(measures: Measures, rating: Rating) -> Example:
+    sentence = _sentence_mark(rating) or 0
+    if rating.word_mean is None:
+        return Example(measures, np.full(len(measures), sentence, float), sentence)
+    return Example(measures, np.array([word.accuracy for word in rating.words], float), sentence)
+
+
+def _trial(calibration: Calibration, examples: Sequence[Example]) -> Trial:
+    graded = [(calibration.grade(example.measures, "mean")[0], example) for example in examples]
+    sentences = correlate((fmean(scores), example.sentence) for scores, example in graded)
+    words = correlate(
+        (score, mark)
+        for scores, example in graded
+        for score, mark in zip(scores, example.words, strict=True)
+        if not np.isnan(mark)
+    )
+    return Trial(calibration.selection, sentences.r, words.r)
