@@ -61,7 +61,6 @@ class Search {
   Decoding run(int start, int end) {
     frames_left_ = end - start;
     entry_of(graph_.start())->score = 0;
-    floor_ = -options_.beam;
     cross_junctions();
     for (int frame = start; frame < end; ++frame) {
       --frames_left_;
@@ -253,7 +252,8 @@ class Search {
   std::vector<float> scores_;
 
   int frames_left_ = 0;
-  float best_ = 0, floor_ = 0;
+  float best_ = 0;
+  float floor_ = kImpossible;  // none before the first frame, when no token can stay behind
   double offset_ = 0;
 };
 
