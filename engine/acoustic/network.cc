@@ -7,6 +7,8 @@
 namespace elocute {
 namespace {
 
+constexpr double kWidestSpan = 1 << 20;  // frames; keeps every frame number within an int
+
 Frames apply(const Layer& layer, const Frames& input) {
   Frames output(layer.outputs(), (input.frames() + layer.stride - 1) / layer.stride);
   std::vector<Lanes> window(input.rows() * layer.taps), sums(output.rows());
@@ -53,6 +55,9 @@ Network::Network(std::vector<Layer> layers) : layers_(std::move(layers)) {
             "a residual layer must keep its width");
     require(!previous || previous->outputs() == layer.inputs(),
             "a layer does not fit the one before it");
+    require(1.0 * stride_ * layer.stride <= kWidestSpan &&
+                1.0 * layer.dilation * layer.taps <= kWidestSpan,
+            "a layer spans too many frames");
     stride_ *= layer.stride;
     previous = &layer;
   }

@@ -37,7 +37,8 @@ std::vector<float> rival_scores(const Frames& table, int states, const PhonePath
   for (int i = 0; i < length; ++i) {
     checkpoint();
     const int start = std::max(path.bounds[i] - slack, path.bounds[std::max(i - 1, 0)]);
-    const int end = std::min(path.bounds[i + 1] + slack, path.bounds[std::min(i + 2, length)]);
+    const int end =
+        std::min(path.bounds[i + 1], path.bounds[std::min(i + 2, length)] - slack) + slack;
     const int frames = end - start;
     before.assign(frames + 1, kImpossible);
     after.assign(frames + 1, kImpossible);
