@@ -1,32 +1,6 @@
-"""Fixtures and settings that every test folder shares."""
+"""Settings that every test folder shares."""
 
-import json
-import os
-from pathlib import Path
-
-import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
-
-
-@pytest.fixture(scope="session")
-def data():
-    """The folder of corpora, which is not part of the project."""
-    folder = os.environ.get("ELOCUTE_DATA")
-    if not folder:
-        pytest.skip("corpus test: set ELOCUTE_DATA to the folder of corpora")
-    return Path(folder)
-
-
-@pytest.fixture(scope="session")
-def corpus(data):
-    """`corpus("learners/dev")` gives that manifest's rows, with `audio` as a full path."""
-
-    def read(name):
-        manifest = data / f"{name}.jsonl"
-        rows = map(json.loads, manifest.read_text(encoding="utf-8").splitlines())
-        return [{**row, "audio": manifest.parent / row["audio"]} for row in rows]
-
-    return read
