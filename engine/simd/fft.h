@@ -1,6 +1,18 @@
 // pocketfft's real transform, without its plan cache and its threads.
 #pragma once
 
+#include <cstdlib>
+
+namespace pocketfft::detail {
+
+// pocketfft asks for sizes that are no multiple of the alignment, which an allocator may refuse.
+// Its calls find this function first.
+inline void* aligned_alloc(size_t alignment, size_t size) {
+  return std::aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+}
+
+}  // namespace pocketfft::detail
+
 #define POCKETFFT_CACHE_SIZE 0
 #define POCKETFFT_NO_MULTITHREADING
 #include <pythonic/numpy/fft/pocketfft.hpp>
