@@ -7,8 +7,9 @@ namespace {
 // A block is silent when every speech state stays this far below the network's best.
 constexpr float kSilenceMargin = -4;
 
-void raise_to(Lanes& top, const Lanes other) {
-  for (int i = 0; i < kBlock; ++i) top.at[i] = std::max(top.at[i], other.at[i]);
+void raise_to(Lanes& top, const Lanes& other) {
+  const Lanes copy = other;  // cannot overlap `top`, so the loop becomes vector code
+  for (int i = 0; i < kBlock; ++i) top.at[i] = std::max(top.at[i], copy.at[i]);
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ inline float follow_valleys(float envelope, float value) {
 struct Tracker {
   Lanes power, noise, floor, peak;
 
-  Lanes gains(const Lanes energy) {
+  Lanes gains(const Lanes& energy) {
     Lanes gain;
     for (int i = 0; i < kBlock; ++i) {
       power.at[i] = kPowerMemory * power.at[i] + (1 - kPowerMemory) * energy.at[i] + 1e-20f;
