@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from elocute.models.sphinx.checksum import checksum
 from elocute.models.sphinx.cursor import Cursor
 
 _BYTE_ORDER_MARK = 0x11223344
@@ -24,17 +25,17 @@ class Codebooks(NamedTuple):
 
 def read_codebooks(path: Path) -> Codebooks:
     """Read `means` or `variances`."""
-    cursor, has_checksum = _open(path)
+    cursor = _open(path)
     codebooks, streams, gaussians = cursor.integers(3)
     widths = cursor.integers(streams)
-    values = _floats(cursor, [codebooks, gaussians, sum(widths)], has_checksum)
+    values = _floats(cursor, [codebooks, gaussians, sum(widths)])
     return Codebooks(values.reshape(codebooks, -1), gaussians, widths)
 
 
 def read_tensor(path: Path) -> NDArray[np.float32]:
     """Read `mixture_weights`, `transition_matrices` or `feature_transform`, each with 3 axes."""
-    cursor, has_checksum = _open(path)
-    return _floats(cursor, cursor.integers(3), has_checksum)
+    cursor = _open(path)
+    return _floats(cursor, cursor.integers(3))
 
 
 def read_sendump(path: Path, senones: int, streams: int, gaussians: int) -> NDArray[np.float32]:
@@ -68,22 +69,28 @@ def read_sendump(path: Path, senones: int, streams: int, gaussians: int) -> NDAr
     return weights
 
 
-def _open(path: Path) -> tuple[Cursor, bool]:
+def _open(path: Path) -> Cursor:
+    """A cursor over the numbers between the header and the checksum, which is verified."""
     cursor = Cursor(path)
     header = cursor.until(b"endhdr\n")
     mark = cursor.array(np.uint32, 1)
     cursor.big_endian = bool(mark.byteswap()[0] == _BYTE_ORDER_MARK)
     if not cursor.big_endian and mark[0] != _BYTE_ORDER_MARK:
         raise cursor.error("its byte-order mark is damaged")
-    return cursor, "chksum0" in header
+    if "chksum0" in header:
+        start = cursor.at
+        words = cursor.array(np.uint32, max(1, (len(cursor.data) - start) // 4)).astype(np.uint32)
+        if checksum(words[:-1]) != words[-1]:
+            raise cursor.error("the file is truncated or damaged: its checksum is wrong")
+        cursor.at, cursor.data = start, cursor.data[:-4]
+    return cursor
 
 
-def _floats(cursor: Cursor, shape: list[int], has_checksum: bool) -> NDArray[np.float32]:
+def _floats(cursor: Cursor, shape: list[int]) -> NDArray[np.float32]:
     (count,) = cursor.integers(1)
     if min(shape) <= 0 or count != math.prod(shape):
         raise cursor.error("its sizes contradict each other")
     values = cursor.array(np.float32, count).astype(np.float32).reshape(shape)
-    cursor.integers(has_checksum)
     cursor.expect_end()
     if not np.isfinite(values).all():
         raise cursor.error("it holds a number that is not finite")
