@@ -1,5 +1,6 @@
 """A model's front-end settings, and the engine's front end built from them."""
 
+import re
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -69,10 +70,13 @@ class FrontEndSettings:
         """The features in the order in which the streams take them."""
         if not self.streams:
             return list(range(dimension))
-        spans = [span.split("-") for span in self.streams.replace("/", ",").split(",")]
-        if max(int(span[-1]) for span in spans) >= dimension:
-            raise ValueError(f"the streams {self.streams!r} name a missing feature")
-        return [i for span in spans for i in range(int(span[0]), int(span[-1]) + 1)]
+        order: list[int] = []
+        for span in re.split("[/,]", self.streams):
+            ends = re.fullmatch(r"(\d+)(?:-(\d+))?", span)
+            if not (ends and int(ends[1]) <= (last := int(ends[2] or ends[1])) < dimension):
+                raise ValueError(f"{span!r} in the streams is not a range of {dimension} features")
+            order += range(int(ends[1]), last + 1)
+        return order
 
     def cosines(self) -> NDArray[np.float64]:
         """The [cepstra, filters] matrix from log energies to liftered cepstra."""
@@ -100,6 +104,11 @@ class FrontEndSettings:
             raise ValueError(
                 "the sample rate, or the number of cepstra or filters, is out of range"
             )
+        if not 0 <= self.lifter <= 1000:
+            raise ValueError("the lifter is out of range")
+        if self.mean_normalisation not in ("none", "batch", "current", "live", "prior"):
+            raise ValueError(f"the mean normalisation {self.mean_normalisation!r} is not supported")
+        remove_mean = self.mean_normalisation != "none"
         layout = self.layout()
         if projection is None:
             layout = [layout[i] for i in self.stream_order(len(layout))]
@@ -126,8 +135,8 @@ class FrontEndSettings:
             spectrum=spectrum,
             remove_noise=self.remove_noise,
             cosines=self.cosines(),
-            remove_mean=self.mean_normalisation != "none",
-            unit_variance=self.unit_variance,
+            remove_mean=remove_mean,
+            unit_variance=self.unit_variance and remove_mean,  # as in Sphinx
             layout=layout,
             projection=[] if projection is None else projection,
         )

@@ -31,7 +31,7 @@ _NAMES = {
     "svspec": "streams",
 }
 # Settings that change the features in ways that the engine lacks, with their harmless values.
-_UNSUPPORTED = {"agc": "none", "logspec": "no", "smoothspec": "no", "warp_params": "1.0"}
+_UNSUPPORTED = re.compile(r"agc none|(log|smooth)spec (no|false|0)|warp_params 1(\.0*)?")
 # These concern a decoder's own habits, or are implied by the model's other files.
 _IGNORED = re.compile(
     r"model|cmninit|dither|seed|ceplen|input_endian|remove_silence|vad_\w+|warp_type|agcthresh"
@@ -42,14 +42,17 @@ _IGNORED = re.compile(
 def read_settings(path: Path) -> FrontEndSettings:
     """Read `-name value` pairs. What the file leaves out has Sphinx's default."""
     text = read_bytes(path).decode("utf-8-sig", "replace").lower()
-    words = re.sub(r"#.*", "", text).split()
+    words = re.sub(r"#[^\r\n]*", "", text).split()
     if not words or len(words) % 2 or not all(name.startswith("-") for name in words[::2]):
         raise ModelError(f"{path}: expected pairs such as '-nfilt 25'")
-    settings = {}
+    settings: dict[str, object] = {}
     for name, value in zip((word[1:] for word in words[::2]), words[1::2], strict=True):
         if name in _NAMES:
-            settings[_NAMES[name]] = _convert(path, name, value)
-        elif not _IGNORED.fullmatch(name) and _UNSUPPORTED.get(name) != value:
+            converted = _convert(path, name, value)
+            if _NAMES[name] in settings and settings[_NAMES[name]] != converted:
+                raise ModelError(f"{path}: it gives -{name} twice, with different values")
+            settings[_NAMES[name]] = converted
+        elif not (_IGNORED.fullmatch(name) or _UNSUPPORTED.fullmatch(f"{name} {value}")):
             raise ModelError(f"{path}: '-{name} {value}' is not supported")
     return FrontEndSettings(**settings)  # type: ignore[arg-type]
 
@@ -59,6 +62,8 @@ def _convert(path: Path, name: str, value: str) -> object:
     try:
         if kind is bool:
             return _BOOLEANS[value]
+        if kind is int and not float(value).is_integer():
+            raise ValueError
         return value if kind is str else kind(float(value))
-    except (KeyError, OverflowError, ValueError):
+    except (KeyError, ValueError):
         raise ModelError(f"{path}: {value!r} is not a value for -{name}") from None
