@@ -53,8 +53,9 @@ class AcousticModel:
 def read_acoustic_model(folder: Path, name: str) -> AcousticModel:
     """Read a continuous, phonetically tied or semi-continuous model."""
     try:
-        return _assemble(folder, name)
-    except ValueError as error:
+        with np.errstate(over="raise"):
+            return _assemble(folder, name)
+    except (FloatingPointError, ValueError) as error:
         raise ModelError(f"the model in {folder} cannot be used: {error}") from error
 
 

@@ -15,6 +15,8 @@ from elocute.files import StrPath, replacing
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parent.parent / "data"
+# zipfile raises RuntimeError where a damaged flag asks for a password or an unknown compression.
+_DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, TypeError, ValueError
 
 
 class Stored(NamedTuple):
@@ -43,7 +45,7 @@ def load(path: StrPath, kind: str) -> Stored:
         version, found, settings = int(header["format"]), header["kind"], header["settings"]
     except OSError as error:
         raise ModelError(f"cannot read {path}: {error.strerror or error}") from error
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
+    except _DAMAGE as error:
         raise ModelError(f"{path} is damaged or is not an elocute file: {error}") from error
     if version > FORMAT_VERSION:
         raise ModelError(f"{path} has format version {version}: upgrade elocute to read it")

@@ -30,7 +30,7 @@ def build_hmms(definition: Definition, transitions: NDArray[np.float32]) -> _eng
     return _engine.HmmSet(
         silence=silence,
         filler=[flag or i == silence for i, flag in enumerate(definition.filler)],
-        hmm_of_context=hmm_of_entry[_nearest_entries(definition, silence)],
+        hmm_of_context=hmm_of_entry.astype(np.int32)[_nearest_entries(definition, silence)],
         senones=definition.senones[example],
         matrix_of_hmm=definition.matrices[example],
         transitions=logs,

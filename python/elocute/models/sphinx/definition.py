@@ -10,7 +10,8 @@ from elocute.errors import ModelError
 from elocute.models.sphinx.cursor import Cursor
 
 MAX_PHONES = 255  # the binary format keeps a phone in one byte
-POSITIONS = "ibes"  # internal, beginning, end, single: the order of the engine's `Position`
+MAX_STATES = 32  # per phone; models have 3 or 5
+POSITIONS = ("i", "b", "e", "s")  # internal, beginning, end, single, as in the engine
 _ENTRY = np.dtype([("sequence", np.int32), ("matrix", np.int32), ("context", np.uint8, 4)])
 
 
@@ -34,6 +35,8 @@ def read_definition(path: Path) -> Definition:
     phones, senones, contexts = definition.phones, definition.senones, definition.contexts
     if len(set(phones)) != len(phones) or len(phones) > MAX_PHONES or "SIL" not in phones:
         raise cursor.error(f"it must name at most {MAX_PHONES} phones, each once, SIL among them")
+    if senones.shape[1] > MAX_STATES:
+        raise cursor.error(f"a phone may have at most {MAX_STATES} states")
     if senones.min() < 0 or senones.max() >= definition.senone_count:
         raise cursor.error(f"it names a senone beyond its {definition.senone_count}")
     if (contexts >= [len(POSITIONS), *[len(phones)] * 3]).any():
@@ -50,8 +53,8 @@ def _read_binary(cursor: Cursor) -> Definition:
     phone_count, entry_count, states, _, senone_count, _, sequence_count, _, tree_size, _ = (
         cursor.integers(10)
     )
-    if states <= 0 or not 0 < phone_count <= entry_count:
-        raise cursor.error("it needs phones that all have the same number of states")
+    if not (0 < states <= MAX_STATES and 0 < phone_count <= entry_count):
+        raise cursor.error(f"it needs phones with the same number of states, at most {MAX_STATES}")
     names_start = cursor.at
     phones = tuple(cursor.until(b"\0") for _ in range(phone_count))
     cursor.at += (names_start - cursor.at) % 4
