@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from pocketsphinx import Decoder
 
+from elocute.audio import load
+
 
 class Span(NamedTuple):
     """A word or a phone, with its times in seconds."""
@@ -48,6 +50,11 @@ class SphinxAligner:
             for word in decoder.get_alignment()
             if not word.name.startswith(("<", "[", "+"))
         ]
+
+
+def int16_samples(audio):
+    """A file as the 16 kHz samples that pocketsphinx takes."""
+    return (load(audio, None, 16000).samples * 32768).round().clip(-32768, 32767).astype(np.int16)
 
 
 def sphinx_cepstra(samples, model):

@@ -1,0 +1,61 @@
+"""The joint scorer weighs two floored log ratios, and spares the mixtures in silence."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from elocute import _engine
+
+# Four phones of two states: speech, speech, silence and garbage. Then four senones in context.
+BASE = np.array([*range(8), 0, 3, 3, 4])
+SILENCE, GARBAGE, FLOOR = [4, 5], [6, 7], -9
+
+
+def joint(mixtures, network, base=BASE):
+    options = _engine.JointOptions(
+        base_state=base.tolist(),
+        states=2,
+        silence=2,
+        garbage=3,
+        mixture_weight=0.3,
+        network_weight=1.5,
+        floor=FLOOR,
+        garbage_penalty=0.7,
+    )
+    tables = (_engine.TableScorer(_engine.Frames(table)) for table in (mixtures, network))
+    return _engine.JointScorer(*tables, options)
+
+
+def ratios(scores):
+    return np.maximum(scores - scores[:8].max(axis=0), FLOOR)
+
+
+def expected(mixture_ratios, network_ratios):
+    scores = 0.3 * mixture_ratios + 1.5 * network_ratios[BASE]
+    scores[GARBAGE] = 1.5 * np.delete(network_ratios, SILENCE, axis=0).max(axis=0) - 0.7
+    return scores
+
+
+@pytest.mark.parametrize("frames", [5, 16, 41])
+def test_scores_are_the_weighted_ratios_to_each_frames_best(rng, frames):
+    mixtures, network = rng.normal(-80, 6, (12, frames)), rng.normal(0, 5, (8, frames))
+    scorer = joint(mixtures, network)
+    found = scorer.score_all(12).array
+    assert_allclose(found, expected(ratios(mixtures), ratios(network)), atol=1e-4)
+    assert_allclose(scorer.mixture_ratios.array, ratios(mixtures)[:8], atol=1e-4)
+
+
+def test_the_network_stands_in_for_the_mixtures_only_in_wholly_silent_blocks(rng):
+    mixtures, network = rng.normal(-80, 6, (12, 48)), rng.normal(0, 0.3, (8, 48))
+    network[SILENCE, 16:47] += 7  # the third block's last frame is speech
+    mixture_ratios = ratios(mixtures)
+    mixture_ratios[:, 16:32] = ratios(network)[BASE, 16:32]
+    found = joint(mixtures, network).score_all(12).array
+    assert_allclose(found, expected(mixture_ratios, ratios(network)), atol=1e-4)
+
+
+def test_scorers_that_do_not_match_are_refused():
+    with pytest.raises(ValueError, match="different recordings"):
+        joint(np.zeros((12, 5)), np.zeros((8, 6)))
+    with pytest.raises(ValueError, match="do not match"):
+        joint(np.zeros((12, 5)), np.zeros((8, 5)), BASE + 1)
