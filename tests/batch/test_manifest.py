@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from elocute.audio import Excerpt
 from elocute.batch import Row, read_manifest
 from elocute.errors import ManifestError
 
@@ -143,8 +144,8 @@ def test_kaldi_segments_are_parts_of_a_recording_found_from_the_recipe(tmp_path,
     write(tmp_path, {**files, "data/segments": "a r 0 1.5\nb r 1.5 -1\nc r 2 1\nd r 0 nan"})
     monkeypatch.chdir(tmp_path)
     a, b, *bad = read_manifest("data")
-    assert a == Row("a", tmp_path / "r.wav", "A", start=0, end=1.5)
-    assert b == Row("b", tmp_path / "r.wav", "B", start=1.5)
+    assert a == Row("a", Excerpt(tmp_path / "r.wav", 0, 1.5), "A")
+    assert b == Row("b", Excerpt(tmp_path / "r.wav", 1.5), "B")
     assert ["START before END" in row.problem for row in bad] == [True, True]
 
 

@@ -79,12 +79,6 @@ def test_an_item_that_is_not_a_pair_fails_alone():
     assert (bad.error, good) == ("item 0 is not a pair of audio and text", Shout("OK"))
 
 
-def test_a_segment_reaches_the_work_and_is_never_silently_ignored():
-    rows = [Row("a", b"", "hi", start=0.0, end=2.0)]
-    assert list(run(lambda audio, text, start, end: Shout((start, end)), rows)) == [Shout((0, 2))]
-    assert [outcome.kind for outcome in run(shout, rows)] == ["TypeError"]
-
-
 def test_a_dead_process_stops_the_batch_and_blames_no_row(tmp_path):
     output = output_at(tmp_path / "out.jsonl")
     with CountingPool() as pool, pytest.raises(ElocuteError, match="BrokenProcessPool"):

@@ -29,14 +29,9 @@ _MEASURE_AFTER_SECONDS = 60
 def file_blocks(file: IO[bytes], sample_rate: int | None) -> Generator[Block, None, None]:
     """Yield the first audio track, checking on the way that it is whole and within the limits."""
     check_framing(file)
-    with _open(file) as container:
+    with open_container(file) as container:
         seconds = 0.0
-        for block in _blocks(container):
-            if sample_rate not in (None, block.rate):
-                raise AudioError(
-                    f"sample_rate is {sample_rate!r}, but the file is at {block.rate} Hz: "
-                    "leave it out for files"
-                )
+        for block in frame_blocks(decoded_frames(container), sample_rate):
             before, seconds = seconds, seconds + block.samples.shape[1] / block.rate
             if before < _MEASURE_AFTER_SECONDS <= seconds:
                 _check_whole_duration(file)
@@ -45,7 +40,8 @@ def file_blocks(file: IO[bytes], sample_rate: int | None) -> Generator[Block, No
         _check_complete(container, file, seconds)
 
 
-def _open(file: IO[bytes]) -> InputContainer:
+def open_container(file: IO[bytes]) -> InputContainer:
+    """Open a file that has an audio track in one of the allowed formats."""
     try:
         container = av.open(file, "r", container_options=_OPTIONS, metadata_errors="replace")
     except av.FFmpegError as error:
@@ -57,14 +53,21 @@ def _open(file: IO[bytes]) -> InputContainer:
     if not tracks or tracks[0].codec_context is None:
         container.close()
         raise AudioError("the audio codec is unknown" if tracks else "the file has no audio track")
+    tracks[0].codec_context.thread_count = 1  # threads would not survive a fork
     return container
 
 
-def _blocks(container: InputContainer) -> Iterator[Block]:
-    runs = groupby(_frames(container), lambda frame: (frame.rate, frame.format.name, frame.layout))
+def frame_blocks(frames: Iterator[av.AudioFrame], sample_rate: int | None) -> Iterator[Block]:
+    """Join frames into blocks. Their rate must be `sample_rate`, if that is given."""
+    runs = groupby(frames, lambda frame: (frame.rate, frame.format.name, frame.layout))
     try:
         for (rate, _, layout), run in runs:
             check_limits(rate, layout.nb_channels)
+            if sample_rate not in (None, rate):
+                raise AudioError(
+                    f"sample_rate is {sample_rate!r}, but the file is at {rate} Hz: "
+                    "leave it out for files"
+                )
             queue = av.AudioFifo()
             for frame in run:
                 frame.pts = None  # or the queue refuses the uneven timestamps of live recordings
@@ -77,9 +80,9 @@ def _blocks(container: InputContainer) -> Iterator[Block]:
         raise AudioError(f"the audio file is damaged or cut off: {error.strerror}") from error
 
 
-def _frames(container: InputContainer) -> Iterator[av.AudioFrame]:
+def decoded_frames(container: InputContainer) -> Generator[av.AudioFrame, None, None]:
+    """The first audio track, from where the container stands."""
     track = container.streams.audio[0]
-    track.codec_context.thread_count = 1  # threads would not survive a fork
     is_mp3 = container.format.name == "mp3"
     last = None
     for packet in container.demux(track):
@@ -113,7 +116,7 @@ def _check_whole_duration(file: IO[bytes]) -> None:
     """Add up the packets without decoding them, since a stated duration can be absent or false."""
     position = file.tell()
     file.seek(0)
-    with _open(file) as container:
+    with open_container(file) as container:
         if container.format.name in ("wav", "flac"):  # too long or else cut off: refused either way
             check_duration(_stated_seconds(container))
         track = container.streams.audio[0]

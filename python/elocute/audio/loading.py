@@ -13,10 +13,10 @@ from elocute.audio.levels import LevelMeter
 from elocute.audio.mixing import mix_down
 from elocute.audio.recording import Block, Recording, Samples
 from elocute.audio.resampling import resample
-from elocute.audio.sources import Encoded, opened
+from elocute.audio.sources import Encoded, Excerpt, opened
 from elocute.errors import AudioError, TimeLimitError
 
-Audio: TypeAlias = Encoded | NDArray[Any]
+Audio: TypeAlias = Encoded | Excerpt | NDArray[Any]
 
 
 def load(audio: Audio, sample_rate: int | None, target_rate: int) -> Recording:
@@ -29,14 +29,19 @@ def load(audio: Audio, sample_rate: int | None, target_rate: int) -> Recording:
     """
     if isinstance(audio, np.ndarray):
         return _load_array(np.asarray(audio), sample_rate, target_rate)
+    from av import FFmpegError
+
     from elocute.audio.decoding import file_blocks
+    from elocute.audio.excerpts import excerpt_blocks
 
     try:
+        if isinstance(audio, Excerpt):
+            return _convert(excerpt_blocks(audio, sample_rate), target_rate)
         with opened(audio) as file, closing(file_blocks(file, sample_rate)) as blocks:
             return _convert(blocks, target_rate)
     except TimeLimitError:  # also an OSError
         raise
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, FFmpegError) as error:
         raise AudioError(f"cannot read the audio: {error}") from error
 
 

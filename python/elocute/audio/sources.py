@@ -1,9 +1,11 @@
 """Present a path, bytes or a file object as one seekable file that starts with the audio."""
 
 import io
+import math
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from inspect import iscoroutinefunction
 from pathlib import Path
 from typing import IO, TypeAlias, cast
@@ -19,6 +21,19 @@ Encoded: TypeAlias = (
 _CHUNK_BYTES = 1 << 16
 _MEMORY_BYTES = 16 << 20
 _MAX_STREAM_BYTES = 6 << 30  # above two hours of 96 kHz 32-bit stereo
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """A part of an audio file, in seconds. An `end` of None is the end of the file."""
+
+    path: StrPath
+    start: float
+    end: float | None = None
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.start < (math.inf if self.end is None else self.end):
+            raise AudioError(f"an excerpt cannot run from {self.start} to {self.end} seconds")
 
 
 @contextmanager

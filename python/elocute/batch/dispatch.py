@@ -78,9 +78,8 @@ def _run_chunk(
         for row in rows:
             if stop.is_set():
                 break
-            segment = {} if row.start is row.end is None else {"start": row.start, "end": row.end}
             try:
-                outcomes.append(work(row.audio, row.text, **segment))
+                outcomes.append(work(row.audio, row.text))
             except Exception as error:
                 outcomes.append(Failure.of(error))
     return outcomes, time.perf_counter() - began

@@ -4,6 +4,7 @@ import hashlib
 import os
 from pathlib import Path
 
+from elocute.audio import Excerpt
 from elocute.batch.records import Row
 
 
@@ -14,10 +15,12 @@ def settings_fingerprint(settings: str) -> str:
 
 def row_fingerprint(row: Row) -> str:
     """A digest of all that the work is given."""
-    return _digest(ascii((_audio_identity(row.audio), str(row.text), row.start, row.end)).encode())
+    return _digest(ascii((_audio_identity(row.audio), str(row.text))).encode())
 
 
 def _audio_identity(audio: object) -> object:
+    if isinstance(audio, Excerpt):
+        return _audio_identity(audio.path), audio.start, audio.end
     if isinstance(audio, str | os.PathLike):
         # Reading every file here would make one process the bottleneck of a cluster.
         path = Path(audio).absolute()

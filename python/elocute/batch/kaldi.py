@@ -5,6 +5,7 @@ import os
 import re
 from pathlib import Path
 
+from elocute.audio import Excerpt
 from elocute.batch.lines import claim_id, read_lines
 from elocute.batch.records import Row
 from elocute.errors import ManifestError
@@ -19,19 +20,21 @@ def read_kaldi(folder: Path, need_text: bool) -> list[Row]:
     segments = _read_table(folder / "segments", optional=True)
     rows = []
     for utterance in (segments or recordings) | texts:
-        audio = start = end = problem = None
+        audio: Path | Excerpt | None = None
+        problem = None
         text = texts.get(utterance, "")
         try:
-            recording = utterance
             if segments:
                 recording, start, end = _segment(folder, segments, utterance)
-            audio = _audio(folder, recordings, recording)
+                audio = Excerpt(_audio(folder, recordings, recording), start, end)
+            else:
+                audio = _audio(folder, recordings, utterance)
             if need_text and not text:
                 problem = f"{folder / 'text'} has no text for {utterance!r}"
         except ManifestError as error:
             problem = str(error)
         fields = {"speaker": speakers[utterance]} if utterance in speakers else {}
-        rows.append(Row(utterance, audio, text, fields, start, end, problem))
+        rows.append(Row(utterance, audio, text, fields, problem))
     return rows
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol, Self, TypeVar
 
 from elocute.errors import ElocuteError
-from elocute.results import Seconds
 
 
 class Storable(Protocol):
@@ -21,17 +20,15 @@ ResultT = TypeVar("ResultT", bound=Storable)
 class Row:
     """One recording and its prompt.
 
-    From a manifest, `audio` is an absolute `Path`; otherwise it is whatever the work accepts.
-    `fields` holds the other columns. `start` and `end` select a part of the recording, an `end` of
-    None being its end. `problem` says why the row cannot be run; its `audio` may then be None.
+    From a manifest, `audio` is an absolute `Path` or an `Excerpt` of one; otherwise it is whatever
+    the work accepts. `fields` holds the other columns. `problem` says why the row cannot be run;
+    its `audio` may then be None.
     """
 
     id: str
     audio: Any
     text: str = ""
     fields: Mapping[str, Any] = field(default_factory=dict, hash=False)
-    start: Seconds | None = None
-    end: Seconds | None = None
     problem: str | None = None
 
 

@@ -27,9 +27,9 @@ def run(
 ) -> Generator[ResultT | Failure, None, None]:
     """Yield `work(row.audio, row.text)`, or a `Failure`, for each row in order.
 
-    A row that is part of a recording adds the keywords `start` and `end`. `jobs` is the number of
-    threads, or of workers in the given `executor`, which is left open. Each outcome is in `output`
-    before it is yielded. Nothing runs until the generator is iterated; closing it stops the batch.
+    `jobs` is the number of threads, or of workers in the given `executor`, which is left open.
+    Each outcome is in `output` before it is yielded. Nothing runs until the generator is iterated;
+    closing it stops the batch.
     """
     if jobs is None:
         jobs = getattr(executor, "_max_workers", None) or usable_cores()
