@@ -1,0 +1,15 @@
+"""The `elocute` command."""
+
+import sys
+
+ROWS_FAILED, INTERRUPTED = 3, 130  # exit statuses
+
+
+def main() -> None:
+    """Run the command. Its modules load in here, so that an early Ctrl-C is quiet too."""
+    try:
+        from elocute.cli.app import run
+
+        run()
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)

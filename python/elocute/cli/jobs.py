@@ -1,0 +1,125 @@
+"""Run a command's work on one recording, or on every row of a manifest."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, TypeAlias
+
+import typer
+from rich.console import RenderableType
+
+from elocute import batch
+from elocute.audio import Audio
+from elocute.batch.records import ResultT
+from elocute.cli import ROWS_FAILED
+from elocute.cli.terminal import has_ipa, note, progress_bar, show, show_json
+from elocute.errors import AudioError
+from elocute.reports.batches import failure_lines, summary
+from elocute.reports.cells import plain
+
+Outcomes: TypeAlias = Iterable[tuple[str, ResultT | batch.Failure]]
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """What the command line asks for: `audio` and `text`, or else a `manifest`."""
+
+    audio: str | None
+    text: str | None
+    as_json: bool
+    manifest: Path | None = None
+    output: Path | None = None
+    jobs: int | None = None
+    scheduler: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.manifest is not None:
+            if self.audio is not None:
+                raise typer.BadParameter("give AUDIO and TEXT, or --manifest, but not both")
+            return
+        if self.text is None:
+            raise typer.BadParameter("give AUDIO and TEXT, or --manifest")
+        for name in "output", "jobs", "scheduler":
+            if getattr(self, name) is not None:
+                raise typer.BadParameter(f"--{name} needs --manifest")
+
+
+@dataclass(frozen=True, slots=True)
+class Job(Generic[ResultT]):
+    """A command's work, and how its results are read back and shown."""
+
+    action: str
+    work: Callable[..., ResultT]
+    fingerprint: Callable[[], str]
+    restore: Callable[[Mapping[str, Any]], ResultT]
+    report: Callable[[ResultT, bool], RenderableType]
+    table: Callable[[Outcomes[ResultT]], RenderableType]
+
+    def run(self, request: Request) -> None:
+        """Do the work and print what it gives."""
+        if request.manifest is not None:
+            self._run_many(batch.read_manifest(request.manifest), request)
+            return
+        result = self.work(_source(request.audio or ""), request.text)
+        if request.as_json:
+            show_json(result.to_dict())
+        else:
+            show(self.report(result, has_ipa()))
+
+    def _run_many(self, rows: list[batch.Row], request: Request) -> None:
+        errors: dict[str, str] = {}
+        tally = batch.Progress(0, 0, 0, len(rows))
+        table = None
+        # Lines that stream to the terminal would tear the bar, and show progress themselves.
+        with progress_bar(self.action, not (request.as_json and sys.stdout.isatty())) as move:
+
+            def advance(progress: batch.Progress) -> None:
+                nonlocal tally
+                move(tally := progress)
+
+            with self._started(rows, request, advance) as stream:
+                outcomes = _noting_errors(rows, stream, errors)
+                if request.as_json or request.output:
+                    for row_id, outcome in outcomes:
+                        if request.as_json:
+                            show_json({"id": row_id, **outcome.to_dict()})
+                else:
+                    table = self.table(outcomes)
+        if table is not None:
+            show(table)
+        saved = f"; saved in {request.output}" if request.output else ""
+        note(*failure_lines(errors), plain(summary(tally) + saved))
+        if errors:
+            raise typer.Exit(ROWS_FAILED)
+
+    @contextmanager
+    def _started(
+        self, rows: list[batch.Row], request: Request, progress: Callable[[batch.Progress], None]
+    ) -> Iterator[Iterator[ResultT | batch.Failure]]:
+        address, path = request.scheduler, request.output
+        output = None if path is None else batch.Output(path, self.restore, self.fingerprint())
+        with nullcontext() if address is None else batch.dask_executor(address) as pool:
+            outcomes = batch.run(
+                self.work, rows, executor=pool, jobs=request.jobs, output=output, progress=progress
+            )
+            with closing(outcomes):
+                yield outcomes
+
+
+def _noting_errors(
+    rows: list[batch.Row], outcomes: Iterable[ResultT | batch.Failure], errors: dict[str, str]
+) -> Outcomes[ResultT]:
+    for row, outcome in zip(rows, outcomes, strict=True):
+        if isinstance(outcome, batch.Failure):
+            errors[row.id] = outcome.error
+        yield row.id, outcome
+
+
+def _source(audio: str) -> Audio:
+    if audio != "-":
+        return audio
+    if sys.stdin is None or sys.stdin.isatty():
+        raise AudioError("AUDIO is -, but nothing is piped to standard input")
+    return sys.stdin.buffer

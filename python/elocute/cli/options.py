@@ -1,0 +1,57 @@
+"""The arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Argument, Option
+
+
+def _in(panel: str, metavar: str | None, text: str, **settings: Any) -> Any:
+    # The library checks paths and values itself, so errors read the same in both.
+    return Option(help=text, metavar=metavar, rich_help_panel=panel, readable=False, **settings)
+
+
+_BATCH, _MODEL, _NBEST = "Many recordings", "Model", "Only for --method nbest"
+_MANIFEST = "JSON Lines, CSV, TSV, a Kaldi data folder, or a folder of audio and transcripts."
+
+AudioFile = Annotated[
+    str | None, Argument(metavar="AUDIO", help="The recording, or - for standard input.")
+]
+PromptText = Annotated[str | None, Argument(metavar="TEXT", help="The text to be read, in quotes.")]
+Json = Annotated[bool, Option("--json", help="Print JSON instead of a table.")]
+
+Manifest = Annotated[Path | None, _in(_BATCH, "PATH", _MANIFEST)]
+RatedManifest = Annotated[Path, _in(_BATCH, "PATH", "JSON Lines, CSV or TSV with raters' marks.")]
+Output = Annotated[
+    Path | None, _in(_BATCH, "FILE", "Write JSON Lines here. Run again to resume from it.")
+]
+Jobs = Annotated[
+    int | None, _in(_BATCH, "N", "Recordings at a time. By default, one per core.", min=1)
+]
+Scheduler = Annotated[str | None, _in(_BATCH, "ADDRESS", "Run on this Dask cluster.")]
+
+Method = Annotated[
+    Literal["learned", "posterior", "nbest"] | None,
+    _in(_MODEL, "NAME", "learned (the default), posterior, or nbest (the default with --model)."),
+]
+Model = Annotated[Path | None, _in(_MODEL, "FOLDER", "An acoustic model, in place of English.")]
+Dictionary = Annotated[Path | None, _in(_MODEL, "FILE", "A dictionary, in place of the model's.")]
+Lexicon = Annotated[Path | None, _in(_MODEL, "FILE", "More pronunciations, in ARPAbet or IPA.")]
+Calibration = Annotated[Path | None, _in(_MODEL, "FILE", "A file from `elocute calibrate`.")]
+
+NativeLanguage = Annotated[
+    str | None, _in(_NBEST, "CODE", "The learner's first language, such as es.")
+]
+Fusion = Annotated[
+    str | None,
+    _in(_NBEST, "RULE", "Join the measures by mean (the default), majority, product, min or max."),
+]
+SentenceRule = Annotated[
+    str | None, _in(_NBEST, "RULE", "Join the words' scores by mean (the default), min or mode.")
+]
+Sweep = Annotated[
+    bool,
+    Option(
+        "--sweep", help="Try several competitor settings; save the best.", rich_help_panel=_NBEST
+    ),
+]

@@ -1,0 +1,126 @@
+"""The commands that take recordings with raters' marks: `evaluate` and `calibrate`."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import elocute
+from elocute.cli import ROWS_FAILED, options
+from elocute.cli.terminal import note, progress_bar, show, show_json
+from elocute.errors import OptionError
+from elocute.reports.cells import plain
+from elocute.reports.training import agreement_table, refitted_table, trials_table
+
+
+def evaluate(
+    manifest: options.RatedManifest,
+    as_json: options.Json = False,
+    jobs: options.Jobs = None,
+    method: options.Method = None,
+    model: options.Model = None,
+    dictionary: options.Dictionary = None,
+    lexicon: options.Lexicon = None,
+    calibration: options.Calibration = None,
+    native_language: options.NativeLanguage = None,
+    fusion: options.Fusion = None,
+    sentence_rule: options.SentenceRule = None,
+) -> None:
+    """Measure how well the scores agree with raters' marks."""
+    from elocute.batch import read_manifest
+    from elocute.training import agreement
+
+    rows = read_manifest(manifest)
+    scorer = elocute.Scorer(
+        method,
+        model=model,
+        dictionary=dictionary,
+        lexicon=lexicon,
+        calibration=calibration,
+        native_language=native_language,
+        fusion=fusion,
+        sentence_rule=sentence_rule,
+    )
+    with progress_bar("Scoring") as move:
+        found = agreement.evaluate(scorer, rows, jobs=jobs, progress=move)
+    if as_json:
+        show_json({"method": scorer.method, **found.to_dict()})
+    else:
+        show(agreement_table(found))
+    failed = len(found.failures)
+    outcome = f"{failed} failed and counted as 0" if failed else "0 failed"
+    _finish(f"Rated recordings: {found.recordings}, of which {outcome}", failed, found.failures)
+
+
+def calibrate(
+    manifest: options.RatedManifest,
+    output: Annotated[Path, typer.Option(metavar="FILE", help="The file for --calibration.")],
+    jobs: options.Jobs = None,
+    method: options.Method = None,
+    model: options.Model = None,
+    dictionary: options.Dictionary = None,
+    lexicon: options.Lexicon = None,
+    native_language: options.NativeLanguage = None,
+    sweep: options.Sweep = False,
+) -> None:
+    """Fit the scores to your own raters' marks."""
+    from elocute.batch import read_manifest
+    from elocute.training import calibration, nbest
+
+    method = method or ("nbest" if model else "learned")
+    for_nbest = {"--model": model, "--native-language": native_language, "--sweep": sweep}
+    if method != "nbest" and (given := [name for name, value in for_nbest.items() if value]):
+        raise typer.BadParameter(f"{given[0]} needs --method nbest")
+    rows = read_manifest(manifest)
+    _check_output(output, manifest, dictionary, lexicon)
+    errors: Mapping[str, str] = {}
+    with progress_bar("Calibrating") as move:
+        if method == "nbest":
+            report = nbest.calibrate(
+                rows,
+                output,
+                sweep=sweep,
+                native_language=native_language,
+                model=model,
+                dictionary=dictionary,
+                lexicon=lexicon,
+                jobs=jobs,
+                progress=move,
+            )
+            table, errors, unusable = trials_table(report), report.failures, len(report.failures)
+        else:
+            counts = calibration.calibrate(
+                rows,
+                output,
+                method=method,
+                dictionary=dictionary,
+                lexicon=lexicon,
+                jobs=jobs,
+                progress=move,
+            )
+            unusable = counts.pop("unusable")
+            table = refitted_table(counts)
+    show(table)
+    left_out = f"Recordings left out as unusable: {unusable}. " if unusable else ""
+    usage = f"Saved. Score with: --method {method} --calibration {output}"
+    _finish(left_out + usage, unusable, errors)
+
+
+def _check_output(output: Path, *inputs: Path | None) -> None:
+    """Refuse before the long work, not after it."""
+    target = Path(os.path.realpath(output))
+    replaceable = target.is_file() or not target.exists()
+    if not (replaceable and target.parent.is_dir() and os.access(target.parent, os.W_OK)):
+        raise OptionError(f"cannot write {output}: it must be a file in a writable folder")
+    if any(path and os.path.realpath(path) == str(target) for path in inputs):
+        raise OptionError(f"{output} is one of the inputs: choose another --output")
+
+
+def _finish(summary: str, failed: int, errors: Mapping[str, str]) -> None:
+    from elocute.reports.batches import failure_lines
+
+    note(*failure_lines(errors), plain(summary))
+    if failed:
+        raise typer.Exit(ROWS_FAILED)

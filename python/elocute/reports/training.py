@@ -1,0 +1,51 @@
+"""Agreement with raters, and what a calibration fitted, for a terminal."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from rich.table import Table
+
+from elocute.reports.cells import number, table
+
+if TYPE_CHECKING:
+    from elocute.training.agreement import Agreement
+    from elocute.training.nbest import Report
+
+
+def agreement_table(agreement: "Agreement") -> Table:
+    """Pearson's r for each score that has ratings to be compared with."""
+    rows = table("Score", "Raters' mark", ">Pearson r", ">Count")
+    for score, mark, correlation in (
+        ("phone", "phone accuracy", agreement.phone),
+        ("word", "word accuracy", agreement.word),
+        ("accuracy", "sentence accuracy", agreement.accuracy),
+        ("accuracy", "mean word accuracy", agreement.word_mean),
+        ("fluency", "fluency", agreement.fluency),
+        ("prosody", "prosody", agreement.prosody),
+        ("overall", "overall", agreement.overall),
+    ):
+        if correlation.count:
+            rows.add_row(score, mark, number(correlation.r, 3), str(correlation.count))
+    return rows
+
+
+def refitted_table(counts: Mapping[str, int]) -> Table:
+    """How many ratings each refitted score rests on."""
+    rows = table("Refitted score", ">Ratings")
+    for name, count in counts.items():
+        rows.add_row(name, str(count))
+    return rows
+
+
+def trials_table(report: "Report") -> Table:
+    """Each choice of competitors that was tried, with its agreement on the rows fitted to."""
+    rows = table(">d_min", ">d_max", ">Competitors", ">Sentence r", ">Word r", "Saved")
+    for trial in report.trials:
+        selection = trial.selection
+        rows.add_row(
+            *(f"{value:g}" for value in (selection.d_min, selection.d_max, selection.count)),
+            number(trial.sentence_r, 3),
+            number(trial.word_r, 3),
+            "yes" if trial == report.chosen else "",
+        )
+    return rows
