@@ -45,24 +45,49 @@ class TokenLists {
       list->score = std::max(mine, theirs);
       return;
     }
+    // Neighbouring states mostly hold the same sequences in the same order. Such a run merges in
+    // place, and none of its sequences can come again.
+    int done = 0;
+    if (theirs > mine) list->trace = other->trace;
+    while (std::min(mine, theirs) > kImpossible && list[done].sequence == other[done].sequence) {
+      list[done].score = std::max(mine, theirs);
+      if (++done == capacity_) return;
+      mine = list[done].score + own;
+      theirs = other[done].score + weight;
+    }
+    if (theirs == kImpossible) {
+      for (int i = done; i < capacity_ && list[i].score > kImpossible; ++i) list[i].score += own;
+    } else if (mine == kImpossible) {
+      for (int i = done; i < capacity_; ++i) {
+        list[i] = other[i];
+        list[i].score += weight;
+        if (other[i].score == kImpossible) break;
+      }
+    } else {
+      interleave(list + done, own, other + done, weight, capacity_ - done);
+    }
+  }
+
+ private:
+  void interleave(Token* list, float own, const Token* other, float weight, int size) {
+    float mine = list->score + own, theirs = other->score + weight;
     ++round_;
     int count = 0;
-    for (int i = 0, j = 0; count < capacity_ && std::max(mine, theirs) > kImpossible;) {
+    for (int i = 0, j = 0; count < size && std::max(mine, theirs) > kImpossible;) {
       Token& next = merged_[count];
       if (theirs > mine) {
         next = other[j++];
-        next.score = std::exchange(theirs, j < capacity_ ? other[j].score + weight : kImpossible);
+        next.score = std::exchange(theirs, j < size ? other[j].score + weight : kImpossible);
       } else {
         next = list[i++];
-        next.score = std::exchange(mine, i < capacity_ ? list[i].score + own : kImpossible);
+        next.score = std::exchange(mine, i < size ? list[i].score + own : kImpossible);
       }
       count += std::exchange(seen_[next.sequence], round_) != round_;
     }
     std::copy_n(merged_.data(), count, list);
-    if (count < capacity_) list[count].score = kImpossible;
+    if (count < size) list[count].score = kImpossible;
   }
 
- private:
   int capacity_;
   std::vector<Token> merged_;
   std::vector<uint64_t> seen_;  // per sequence, the last round of merging that took it
