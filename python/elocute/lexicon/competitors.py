@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import chain, islice, pairwise, product
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,8 @@ from elocute.lexicon.lexicon import Reading
 from elocute.lexicon.notation import model_phone
 from elocute.models.acoustic import AcousticModel
 from elocute.models.dictionary import Dictionary, Pronunciation
+
+Costs: TypeAlias = NDArray[np.float32]  # [every phone, a word's phones]
 
 MAX_COMPETITORS = 50
 _LONGEST_STRETCH = 7  # phones; a dictionary has too few neighbours for anything longer
@@ -101,37 +104,43 @@ class WordIndex:
 
         A long word or phrase is cut into stretches, and each competitor replaces one of them.
         """
-        checkpoint()
         word, *others = self._ways(readings)
         right = [self._costs(way) for way in others]
         stretches = math.ceil(len(word) / _LONGEST_STRETCH)
         cuts = [len(word) * i // stretches for i in range(stretches + 1)]
-        chosen: dict[str, None] = {}
+        strings = []
         for i, (start, end) in enumerate(pairwise(cuts)):
             share = selection.count * (i + 1) // stretches - selection.count * i // stretches
-            if share == 0:
-                continue
-            nodes = self._neighbours(word[start:end], selection, share)
-            for stratum in np.array_split(nodes, share):
-                for node in stratum:
-                    string = word[:start] + self._tree.string(node) + word[end:]
-                    if all(distance(costs, string) >= selection.d_min for costs in right):
-                        chosen[string] = None
-                        break
+            if share:
+                strings += self._replace(word, slice(start, end), right, selection, share)
         names = self._model.phones
-        return tuple(tuple(names[ord(code)] for code in string) for string in chosen)
+        return tuple(
+            tuple(names[ord(code)] for code in string) for string in dict.fromkeys(strings)
+        )
 
-    def _neighbours(self, word: str, selection: Selection, wanted: int) -> NDArray[np.intc]:
-        """The tree's nodes within the range, nearest first."""
-        costs, limit = self._costs(word), selection.d_max
+    def _replace(
+        self, word: str, stretch: slice, right: Sequence[Costs], selection: Selection, count: int
+    ) -> list[str]:
+        """Copies of a word with neighbours in place of a stretch, none near another right way."""
+        before, inside, after = word[: stretch.start], word[stretch], word[stretch.stop :]
+        apart = selection.d_min * math.sqrt(len(inside) / len(word))
+        limit = selection.d_max
         while True:
-            nodes, distances = self._tree.within(costs, limit)
-            apart = distances >= selection.d_min
-            if np.count_nonzero(apart) >= wanted or len(nodes) == self._size:
-                break
+            checkpoint()
+            nodes, distances = self._tree.within(self._costs(inside), limit)
+            # Positive floats sort like their bits, several times as fast as a stable argsort.
+            keys = distances.view(np.int32).astype(np.int64) << 32 | nodes
+            ranked = np.sort(keys[distances >= selection.d_min]).astype(np.intc)
+            found = []
+            for i in range(count):
+                for node in ranked[len(ranked) * i // count : len(ranked) * (i + 1) // count]:
+                    string = before + self._tree.string(node) + after
+                    if all(distance(costs, string) >= apart for costs in right):
+                        found.append(string)
+                        break
+            if len(found) == count or len(nodes) == self._size:
+                return found
             limit *= _WIDENING
-        ranked = nodes[apart][np.argsort(distances[apart], kind="stable")]
-        return ranked if limit == selection.d_max else ranked[:wanted]
 
     def _ways(self, readings: Sequence[Reading]) -> list[str]:
         return [
@@ -144,7 +153,7 @@ class WordIndex:
         index = self._model.phone_index
         return "".join([chr(index[phone]) for phone in phones])
 
-    def _costs(self, word: str) -> NDArray[np.float32]:
+    def _costs(self, word: str) -> Costs:
         return self._table.take(list(map(ord, word)), axis=1) / math.sqrt(len(word))
 
 

@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from elocute import batch
 from elocute.audio import Audio
@@ -21,7 +22,7 @@ from elocute.recognition.prompt import Prompt
 from elocute.scoring.method import level_of
 from elocute.scoring.nbest.classes import ClassDecoder, has_speech
 from elocute.scoring.nbest.curves import BINS, MEASURES, Calibration, Scale, bins, word_posteriors
-from elocute.scoring.nbest.measures import Measures
+from elocute.scoring.nbest.measures import HYPOTHESES, Measures
 from elocute.scoring.nbest.rules import FUSIONS, LEVELS, Floats
 from elocute.training.agreement import correlate
 from elocute.training.ratings import Rating, read_ratings
@@ -33,8 +34,10 @@ SWEEP = tuple(
     for count in (5, 8, 12)
 )
 FEWEST_RECORDINGS = 10
-_SMOOTHING = 20  # words' worth of the pooled histogram added to each level's
-_FALSE_ALARMS = 0.1  # the most, among the words that raters put at their best level
+_SMOOTHING = 50  # words' worth of the pooled histogram added to each level's
+_FALSE_ALARM_COST = 4  # flagging 1% of the good words must catch 4% of the poor ones
+# The measures of a word that is in no hypothesis, and of one that is in all.
+_EXTREMES = np.array([[HYPOTHESES + 1, 0, 0, 0], [1, 1, 1, 1]], float)
 
 
 class Trial(NamedTuple):
@@ -112,27 +115,34 @@ def fit(examples: Sequence[Example]) -> tuple[Floats, dict[str, Scale]]:
     """The curves, and each fusion's scale."""
     measures = np.concatenate([example.measures for example in examples])
     marks = np.concatenate([example.words for example in examples])
-    levels = np.array([0 if np.isnan(mark) else level_of(10 * mark) for mark in marks])
-    if len(set(levels) - {0}) < 2:
+    measures, marks = measures[~np.isnan(marks)], 10 * marks[~np.isnan(marks)]
+    levels = np.array(list(map(level_of, marks)))
+    lowest, highest = levels.min(), levels.max()
+    if lowest == highest:
         raise ManifestError("the marks are all at one level: add both good and poor readings")
-    curves = _curves(measures[levels > 0], levels[levels > 0])
-    # Every recording weighs the same, however many words it has.
-    weights = np.concatenate([np.full(len(e.words), 1 / len(e.words)) for e in examples])
-    typical_score = 10 * fmean(example.sentence for example in examples)
+    curves = _curves(measures, levels)
+    worst, best = marks[levels == lowest].mean(), marks[levels == highest].mean()
     scales = {}
     for fusion in FUSIONS:
-        expected = word_posteriors(curves, measures, fusion) @ LEVELS
-        well_read = expected[levels == levels.max()]
-        # The line gives a flawless word 100, and the recordings the raters' own mean.
-        top, typical = np.quantile(expected, 0.95), np.average(expected, weights=weights)
-        slope = float((100 - typical_score) / max(top - typical, 0.01))
-        scale = Scale(slope, float(typical_score - slope * typical), 0)
-        threshold = np.quantile(scale.scores(well_read), _FALSE_ALARMS, method="lower")
-        scales[fusion] = scale._replace(threshold=float(threshold))
+        # A uniform prior keeps expected levels near the middle, so stretch them over the marks.
+        bottom, top = word_posteriors(curves, _EXTREMES, fusion) @ LEVELS
+        slope = float((best - worst) / max(top - bottom, 0.01))
+        scale = Scale(slope, float(best - slope * top), 0)
+        scores = scale.scores(word_posteriors(curves, measures, fusion) @ LEVELS)
+        threshold = _threshold(scores[levels == highest], scores[2 * levels <= lowest + highest])
+        scales[fusion] = scale._replace(threshold=threshold)
     return curves, scales
 
 
-def _curves(measures: Measures, levels: np.ndarray) -> Floats:
+def _threshold(good: NDArray[np.int64], poor: NDArray[np.int64]) -> float:
+    """The score that has the best balance of poor words under it against good ones."""
+    under_good, under_poor = (
+        np.searchsorted(np.sort(scores), np.arange(101)) / len(scores) for scores in (good, poor)
+    )
+    return float(np.argmax(under_poor - _FALSE_ALARM_COST * under_good))
+
+
+def _curves(measures: Measures, levels: NDArray[np.int64]) -> Floats:
     """Bayes' rule over smoothed histograms, with a uniform prior on the levels that occur."""
     counts = np.zeros((len(MEASURES), BINS, len(LEVELS)))
     np.add.at(counts, (MEASURES, bins(measures), levels[:, None] - 1), 1)

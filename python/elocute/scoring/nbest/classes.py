@@ -20,8 +20,8 @@ from elocute.text import Token
 
 D_MIN_VARIANT = 0.4
 LONGEST_PIECE = 10  # words; ten hypotheses cannot tell about many more
-_COMPETITOR_PENALTY = 15.0  # natural log: the prior that a reader says what is written
-_SEARCH = _engine.SearchOptions(beam=100, max_active=150, nbest=HYPOTHESES)
+_COMPETITOR_PENALTY = 25.0  # natural log: the prior that a reader says what is written
+_SEARCH = _engine.SearchOptions(beam=100, max_active=50, nbest=HYPOTHESES)
 _MARGIN = 10  # frames decoded on either side of a piece's aligned words
 _LEAST_SPEECH = 5  # frames
 
