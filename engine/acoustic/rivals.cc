@@ -29,16 +29,18 @@ std::vector<float> rival_scores(const Frames& table, int states, const PhonePath
   const int phones = table.rows() / states, length = static_cast<int>(path.phones.size());
   require(std::ssize(path.bounds) == length + 1 && std::ranges::is_sorted(path.bounds) &&
               path.bounds.front() >= 0 && path.bounds.back() <= table.frames() &&
-              std::ranges::all_of(path.phones, [=](int p) { return 0 <= p && p < phones; }),
+              std::ranges::all_of(path.phones, [=](int p) { return -1 <= p && p < phones; }),
           "the path does not lie in the table");
 
+  const auto lent_by = [&](int i) {
+    const bool known = 0 <= i && i < length && path.phones[i] >= 0;
+    return known ? std::min(slack, path.bounds[i + 1] - path.bounds[i]) : 0;
+  };
   std::vector<float> result(length * (phones + size_t{1}), kImpossible);
   std::vector<float> before, after, paths, column(phones);
   for (int i = 0; i < length; ++i) {
     checkpoint();
-    const int start = std::max(path.bounds[i] - slack, path.bounds[std::max(i - 1, 0)]);
-    const int end =
-        std::min(path.bounds[i + 1], path.bounds[std::min(i + 2, length)] - slack) + slack;
+    const int start = path.bounds[i] - lent_by(i - 1), end = path.bounds[i + 1] + lent_by(i + 1);
     const int frames = end - start;
     before.assign(frames + 1, kImpossible);
     after.assign(frames + 1, kImpossible);

@@ -7,7 +7,8 @@
 
 namespace elocute {
 
-// Consecutive phones of a path: phone i covers frames [bounds[i], bounds[i + 1]).
+// Consecutive phones of a path: phone i covers frames [bounds[i], bounds[i + 1]). A phone of -1
+// is an unknown sound, which lends no frames to its neighbours.
 struct PhonePath {
   std::span<const int> phones, bounds;
 };

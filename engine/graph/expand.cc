@@ -2,6 +2,7 @@
 // that have the same HMM are shared. Words meet at one junction per pair of contexts.
 #include "engine/graph/expand.h"
 
+#include <cmath>
 #include <utility>
 
 #include "engine/checkpoint.h"
@@ -46,6 +47,7 @@ class Expander {
         add_word(arc);
       }
     }
+    if (words_.stand_in != kNone) add_stand_ins();
     out_.start = boundaries_[0].after_pause;
     out_.end = boundaries_[words_.final_state].before_pause;
     return std::move(out_);
@@ -155,6 +157,33 @@ class Expander {
         for (int target = current; target < std::ssize(out_.nodes); ++target) link(source, target);
       }
       previous = current;
+    }
+  }
+
+  void add_stand_ins() {
+    require(0 <= words_.stand_in && words_.stand_in < hmms_.phones() &&
+                std::isfinite(words_.stand_in_weight),
+            "the stand-in needs a phone and a finite weight");
+    const int hmm = hmms_.hmm(Position::kSingle, words_.stand_in, hmms_.silence(), hmms_.silence());
+    std::vector<int> twin(out_.nodes.size(), kNone);
+    for (size_t i = 0; i < twin.size(); ++i) {
+      Node copy = out_.nodes[i];
+      if (copy.hmm == kNone || hmms_.is_filler(copy.phone)) continue;
+      // One twin serves all of a phone's context copies, which are adjacent.
+      const Node& last = out_.nodes.back();
+      copy.hmm = hmm;
+      if (last.hmm != hmm || last.word_arc != copy.word_arc || last.position != copy.position) {
+        out_.nodes.push_back(copy);
+      }
+      twin[i] = static_cast<int>(out_.nodes.size()) - 1;
+    }
+    for (size_t i = 0, count = out_.links.size(); i < count; ++i) {
+      const auto [from, arc] = out_.links[i];
+      const float weight = arc.weight + words_.stand_in_weight;
+      if (twin[from] != kNone) link(twin[from], arc.target, arc.weight, arc.label);
+      if (twin[arc.target] == kNone) continue;
+      link(from, twin[arc.target], weight, arc.label);
+      if (twin[from] != kNone) link(twin[from], twin[arc.target], weight, arc.label);
     }
   }
 

@@ -22,6 +22,11 @@ struct WordArc {
 struct WordGraph {
   std::vector<WordArc> arcs;
   int final_state = 0;
+  // A filler that may stand in for any one phone of a word, at this weight. It takes a wrong
+  // sound's frames, which the neighbouring phones would otherwise have to share. Paths name the
+  // word's phone.
+  int stand_in = kNone;
+  float stand_in_weight = 0;
 };
 
 // An HMM, or a junction, which takes no time and only gathers and spreads tokens.

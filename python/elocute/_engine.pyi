@@ -168,6 +168,8 @@ class Graph:
         hmms: HmmSet,
         arcs: Sequence[tuple[int, int, Sequence[int], float, int]],
         final_state: int,
+        stand_in: int = -1,
+        stand_in_weight: float = 0.0,
     ) -> None: ...
     @property
     def fewest_frames(self) -> int: ...

@@ -29,6 +29,8 @@ def exhaustive(table, states, phones, bounds, slack):
     for i in range(len(phones)):
         start = max(bounds[i] - slack, bounds[max(i - 1, 0)])
         end = min(bounds[i + 1] + slack, bounds[min(i + 2, len(phones))])
+        start = bounds[i] if phones[i - 1] < 0 else start
+        end = bounds[i + 1] if phones[(i + 1) % len(phones)] < 0 else end
         # The window cuts through the neighbours, so any of their nearest states may be in it.
         tails = [rows(phones[i - 1])[n:] for n in range(states)] if start < bounds[i] else [[]]
         after = end > bounds[i + 1]
@@ -41,7 +43,9 @@ def exhaustive(table, states, phones, bounds, slack):
 
 @given(
     states=st.integers(1, 3),
-    path=st.lists(st.tuples(st.integers(0, PHONES - 1), st.integers(1, 3)), min_size=1, max_size=4),
+    path=st.lists(
+        st.tuples(st.integers(-1, PHONES - 1), st.integers(1, 3)), min_size=1, max_size=4
+    ),
     slack=st.sampled_from([0, 1, 2, 2**31 - 1]),
     seed=st.integers(0, 999),
 )
@@ -55,7 +59,7 @@ def test_rivals_match_exhaustive_search(states, path, slack, seed):
 
 @pytest.mark.parametrize(
     ("phones", "bounds"),
-    [([0], [0, 10]), ([0], [-1, 4]), ([0], [5, 4]), ([2], [0, 4]), ([-1], [0, 4]), ([0], [])],
+    [([0], [0, 10]), ([0], [-1, 4]), ([0], [5, 4]), ([2], [0, 4]), ([-2], [0, 4]), ([0], [])],
 )
 def test_a_path_outside_the_table_is_refused(phones, bounds):
     with pytest.raises(ValueError, match="does not lie in the table"):

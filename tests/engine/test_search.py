@@ -180,6 +180,19 @@ def test_a_penalty_on_the_first_word_cannot_put_it_outside_the_beam(rng):
     assert problem.search(10, 100)[1] == [([7], pytest.approx(problem.best_per_sequence()[7,]))]
 
 
+@pytest.mark.parametrize("wrong", [0, 1, 2])
+def test_a_stand_in_takes_exactly_the_frames_of_a_wrong_phone(wrong):
+    hmm_of_context = np.broadcast_to(np.arange(PHONES)[:, None, None], (4, *[PHONES] * 3))
+    hmms = Hmms(hmm_of_context, np.arange(PHONES)[:, None], np.zeros((PHONES, 1, 2))).compile()
+    table = np.where(np.arange(PHONES)[:, None] == np.repeat([0, 1, 2], 6), 0.0, -8.0)
+    table[wrong], table[NOISE] = -9, -2
+    scorer = _engine.TableScorer(_engine.Frames(table))
+    graph = _engine.Graph(hmms, [Arc(0, 1, [0, 1, 2])], 1, NOISE, -5)
+    segments, [(_, score)] = _engine.search(graph, scorer, 0, 18, _engine.SearchOptions(*UNPRUNED))
+    assert [segment[2:5] for segment in segments] == [(0, 0, 6), (1, 6, 12), (2, 12, 18)]
+    assert score == -5 - 2 * 6
+
+
 @pytest.mark.parametrize("nbest", [1, 3])
 def test_a_planted_path_survives_the_collection_of_old_traces(rng, nbest):
     # Three traces a frame for 100,000 frames, where the first collection comes at 65,536.

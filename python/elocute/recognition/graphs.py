@@ -45,7 +45,7 @@ class _Part(NamedTuple):
 
 
 class WordGraph:
-    """States joined by words, pauses and jumps. State 0 is the start. Penalties are natural logs."""
+    """States joined by words, pauses and jumps, from state 0. Penalties are natural logs."""
 
     def __init__(self, model: AcousticModel, states: int) -> None:
         self.model = model
@@ -103,8 +103,10 @@ class WordGraph:
             self.add_word(i, i + 1, first_word + i, ways)
         self.add_pause(len(readings), 0)
 
-    def compile(self, final_state: int) -> "SearchGraph":
-        return SearchGraph(_engine.Graph(self.model.hmms, self._arcs, final_state), self._parts)
+    def compile(self, final_state: int, stand_in: int = -1, penalty: float = 0) -> "SearchGraph":
+        """The filler phone `stand_in`, if given, may take any phone's place at the penalty."""
+        graph = _engine.Graph(self.model.hmms, self._arcs, final_state, stand_in, -penalty)
+        return SearchGraph(graph, self._parts)
 
 
 class SearchGraph(NamedTuple):
