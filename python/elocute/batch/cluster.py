@@ -35,7 +35,7 @@ def dask_executor(address: str, timeout: Seconds = 10) -> Iterator[Executor]:
     try:
         from distributed import Client
     except ImportError as error:
-        raise ElocuteError("a Dask cluster needs: pip install 'elocute[dask]'") from error
+        raise ElocuteError("a Dask cluster needs elocute's `dask` extra") from error
     if not address:  # Dask would take its configured scheduler, or start a cluster.
         raise ElocuteError("the address of the Dask scheduler is empty")
     try:

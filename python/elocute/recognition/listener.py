@@ -13,7 +13,7 @@ from elocute.lexicon import Lexicon, Reading
 from elocute.lexicon.extra import Extra
 from elocute.lexicon.ipa import to_ipa
 from elocute.models.loading import load_dictionary, load_model
-from elocute.recognition.graphs import SearchGraph, Take
+from elocute.recognition.graphs import SearchGraph, Segment, Take
 from elocute.results import Phone, Seconds, Word, WordStatus
 from elocute.text import Token
 from elocute.text.characters import normalize
@@ -33,7 +33,10 @@ class Heard(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """A scoring method's verdict on one phone. `heard` is a phone's number in the model."""
+    """A scoring method's verdict on one phone. `heard` is a phone's number in the model.
+
+    A score with nothing heard means that the phone was left out.
+    """
 
     score: int | None = None
     heard: int | None = None
@@ -48,7 +51,6 @@ class Verdict(NamedTuple):
 
 
 NO_VERDICT = Verdict()
-_UNHEARD = (None, None)
 
 
 class Listener:
@@ -91,7 +93,8 @@ class Listener:
             return graph.takes(path)
         shortest = self.model.seconds(graph.graph.fewest_frames)
         raise AudioError(
-            f"the recording lasts {heard.duration:.2f} s, but the text takes at least {shortest:.2f} s to say"
+            f"the recording lasts {heard.duration:.2f} s, "
+            f"but the text takes at least {shortest:.2f} s to say"
         )
 
     def word(
@@ -102,19 +105,9 @@ class Listener:
         verdict: Verdict = NO_VERDICT,
     ) -> Word:
         """The record of a word that was said, with a mark per segment if its phones were judged."""
-        seconds, names = self.model.seconds, self._names
-        phones = tuple(
-            Phone(
-                *names[s.phone],
-                seconds(s.start),
-                seconds(s.end),
-                score,
-                *(_UNHEARD if heard is None else names[heard]),
-            )
-            for s, (score, heard) in zip(take.segments, marks or repeat(Mark()), strict=False)
-        )
+        phones = tuple(map(self._phone, take.segments, marks or repeat(Mark())))
         spoken, guessed = _how_read(token, take.reading)
-        start, end = phones[0].start, phones[-1].end
+        start, end = self.model.seconds(take.start), self.model.seconds(take.end)
         return Word(token.text, token.span, start, end, phones, spoken, guessed, *verdict)
 
     def omitted_word(self, token: Token, reading: Reading) -> Word:
@@ -127,6 +120,15 @@ class Listener:
         )
         return Word(
             token.text, token.span, None, None, phones, *_how_read(token, reading), "omitted", 0, 1
+        )
+
+    def _phone(self, segment: Segment, mark: Mark) -> Phone:
+        name, ipa = self._names[segment.phone]
+        start, end = self.model.seconds(segment.start), self.model.seconds(segment.end)
+        if mark.heard is not None:
+            return Phone(name, ipa, start, end, mark.score, *self._names[mark.heard])
+        return (
+            Phone(name, ipa, start, end) if mark.score is None else Phone(name, ipa, None, None, 0)
         )
 
 

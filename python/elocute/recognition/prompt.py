@@ -1,4 +1,4 @@
-"""A prompt whose text work is done: its words, their pronunciations and the graphs built on them."""
+"""A prompt whose text work is done: its words, and the graphs built on them."""
 
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeAlias, TypeVar

@@ -38,7 +38,7 @@ def score_report(result: Result, ipa: bool = True) -> Group:
             status(word.status or ""),
             Text("\n").join(map(plain, notes)),
         )
-    extras = ["", *map(_insertion, result.insertions)] if result.insertions else []
+    extras = [Text(), *map(_insertion, result.insertions)] if result.insertions else []
     return Group(scores, verdict, *_warnings(result), "", words, *extras)
 
 

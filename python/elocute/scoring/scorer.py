@@ -28,8 +28,8 @@ class Scorer(Configured):
     """Tells how well a text was read. Load once and share between threads.
 
     `method` is "learned" (the default), "posterior" or "nbest". Only "nbest" works with another
-    `model`, and is then the default. `lexicon` adds pronunciations, and `calibration` is a file from
-    `elocute calibrate`. `native_language`, `fusion` and `sentence_rule` are for "nbest".
+    `model`, and is then the default. `lexicon` adds pronunciations, and `calibration` is a file
+    from `elocute calibrate`. `native_language`, `fusion` and `sentence_rule` are for "nbest".
 
     >>> result = Scorer().score("take.webm", "The airport is so big.")
     >>> result.scores.overall, result.words[1].phones[0].heard
@@ -163,6 +163,6 @@ def _build(
         raise OptionError(f"{next(iter(given))} applies only to method='nbest'")
     if listener.model.name != DEFAULT_MODEL:
         raise OptionError(f"method={name!r} is trained for the default model; use method='nbest'")
-    from elocute.scoring.learned import LearnedMethod, PosteriorMethod
+    from elocute.scoring.learned import METHODS
 
-    return (LearnedMethod if name == "learned" else PosteriorMethod)(listener, calibration)
+    return METHODS[name](listener, calibration)

@@ -1,7 +1,7 @@
 """Measure how well a scorer agrees with raters, as Pearson's r."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -73,12 +73,7 @@ def evaluate(
         def work(item: tuple[Audio, Phones | None], text: str) -> Result:
             return scorer.score(item[0], text, phones=item[1])
 
-        items = [
-            replace(
-                r.row, audio=(r.row.audio, [w.phones for w in r.words] if with_phones else None)
-            )
-            for r in ratings
-        ]
+        items = [rating.row_with_phones(with_phones) for rating in ratings]
         return list(zip(batch.run(work, items, jobs=jobs, progress=progress), ratings, strict=True))
 
     rated = [rating for rating in read_ratings(rows) if rating.is_rated or rating.row.problem]

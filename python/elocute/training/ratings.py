@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from elocute.batch import Row
@@ -42,6 +42,11 @@ class Rating:
         """The mean accuracy of the words that are rated."""
         marks = [word.accuracy for word in self.words if word.accuracy is not None]
         return sum(marks) / len(marks) if marks else None
+
+    def row_with_phones(self, given: bool = True) -> Row:
+        """The row with its audio paired with the raters' own phones, or None, for a batch."""
+        phones = [word.phones for word in self.words] if given and self.words else None
+        return replace(self.row, audio=(self.row.audio, phones))
 
     @property
     def is_rated(self) -> bool:
