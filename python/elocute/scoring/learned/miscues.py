@@ -1,8 +1,10 @@
 """Follow a reader who may skip words, go back, add speech or stop."""
 
+import math
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from elocute import _engine
@@ -14,13 +16,17 @@ from elocute.text import Token
 GARBAGE = "+SPN+"  # the model's phone that stands for any speech
 
 # Penalties, on the joint scorer's scale of natural logs.
-_SKIP = 30.0
-_GO_BACK = 30.0
+_SKIP = 22.0
+_GO_BACK = 75.0
 _EACH_FURTHER_WORD = 4.0
 _INSERT = 25.0
-_WRONG_PHONE = 10.0
+_WRONG_PHONE = 12.0
 _SEARCH = _engine.SearchOptions(beam=160, max_active=400)
 _FRAMES_PER_PHONE = 4  # the least unexplained speech that can stand for a word
+# A clear reader's phones cost about this much per frame. For each further unit, a short word that
+# seems missing is taken to be merely unclear, unless keeping it costs more than `_DOUBT`.
+_CLEAR_COST, _DOUBT = 1.6, 45.0
+_START = attrgetter("start")
 
 
 class Script(NamedTuple):
@@ -62,11 +68,11 @@ def miscue_graph(model: AcousticModel, readings: Sequence[tuple[Reading, ...]]) 
 def follow(model: AcousticModel, script: Script, scorer: _engine.StateScorer) -> Trail:
     """Search the recording. Speech that stands where words are missing is taken for those words."""
     path = script.graph.best_path(scorer, _SEARCH)
-    takes, repeated = _in_order(script.graph.takes(path))
+    trail = Trail(path, *_in_order(script.graph.takes(path)), [])
+    if len(trail.takes) < len(script.tokens):
+        _fill_gaps(model, script, scorer, trail)
     garbage = model.phone_index[GARBAGE]
-    if len(takes) < len(script.tokens):
-        path, takes = _fill_gaps(model, script, scorer, path, takes, repeated)
-    return Trail(path, takes, repeated, [segment for segment in path if segment.phone == garbage])
+    return trail._replace(inserted=[segment for segment in path if segment.phone == garbage])
 
 
 def _with_insertions(
@@ -97,39 +103,52 @@ def _in_order(takes: list[Take]) -> tuple[list[Take], list[Take]]:
 
 
 def _fill_gaps(
-    model: AcousticModel,
-    script: Script,
-    scorer: _engine.StateScorer,
-    path: list[Segment],
-    takes: list[Take],
-    repeated: list[Take],
-) -> tuple[list[Segment], list[Take]]:
-    """Align missing words to the other speech in their gap, so that they get a diagnosis."""
-    starts = [segment.start for segment in path]
-    new_path: list[Segment] = []
-    new_takes: list[Take] = []
-    for before, after in pairwise([None, *takes, None]):
+    model: AcousticModel, script: Script, scorer: _engine.StateScorer, trail: Trail
+) -> None:
+    """Look again wherever words are missing, from the end back, so that indices stay valid."""
+    path, takes, repeated = trail.path, trail.takes, trail.repeated
+    said = [segment for take in takes for segment in take.segments]
+    cost = -_score(said) / max(1, sum(segment.end - segment.start for segment in said))
+
+    def frames_of(start: int, end: int) -> slice:
+        return slice(*(bisect_left(path, frame, key=_START) for frame in (start, end)))
+
+    def realign(first: int, stop: int, start: int, end: int, allowance: float) -> list[Take]:
+        """Force these words into these frames, if that costs no more than the allowance."""
+        graph = _with_insertions(model, script.readings[first:stop], first)
+        forced = graph.compile(stop - first, model.phone_index[GARBAGE], _WRONG_PHONE)
+        new = forced.best_path(scorer, _SEARCH, start, end)
+        if not new or _score(new) + allowance < _score(path[frames_of(start, end)]):
+            return []
+        path[frames_of(start, end)] = new
+        repeated[:] = [take for take in repeated if not start <= take.start < end]
+        return forced.takes(new)
+
+    for i in range(len(takes), -1, -1):
+        before, after = takes[i - 1] if i else None, takes[i] if i < len(takes) else None
         first, start = (before.word + 1, before.end) if before else (0, 0)
         stop, end = (after.word, after.start) if after else (len(script.tokens), scorer.frames)
-        gap = path[bisect_left(starts, start) : bisect_left(starts, end)]
-        spare = sum(s.end - s.start for s in gap if s.phone != model.silence)
-        if words := _as_many_as_fit(script.readings[first:stop], spare):
-            graph = _with_insertions(model, words, first).compile(
-                len(words), model.phone_index[GARBAGE], _WRONG_PHONE
-            )
-            gap = graph.best_path(scorer, _SEARCH, start, end)
-            new_takes += graph.takes(gap)
-            repeated[:] = [take for take in repeated if not start <= take.start < end]
-        new_path += gap
-        if after:
-            new_path += path[bisect_left(starts, end) : bisect_left(starts, after.end)]
-            new_takes.append(after)
-    return new_path, new_takes
+        if first == stop:
+            continue
+        spare = sum(
+            s.end - s.start for s in path[frames_of(start, end)] if s.phone != model.silence
+        )
+        if count := _how_many_fit(script.readings[first:stop], spare):
+            takes[i:i] = realign(first, first + count, start, end, math.inf)
+        elif stop - first <= 2 and cost > _CLEAR_COST:
+            first, start = (before.word, before.start) if before else (first, start)
+            stop, end = (after.word + 1, after.end) if after else (stop, end)
+            if found := realign(first, stop, start, end, _DOUBT * (cost - _CLEAR_COST)):
+                takes[max(i - 1, 0) : i + 1] = found
 
 
-def _as_many_as_fit(words: list[tuple[Reading, ...]], frames: int) -> list[tuple[Reading, ...]]:
+def _score(segments: list[Segment]) -> float:
+    return sum(segment.score for segment in segments)
+
+
+def _how_many_fit(words: list[tuple[Reading, ...]], frames: int) -> int:
     for count, readings in enumerate(words):
         frames -= _FRAMES_PER_PHONE * sum(len(part.pronunciations[0]) for part in readings[0])
         if frames < 0:
-            return words[:count]
-    return words
+            return count
+    return len(words)

@@ -13,9 +13,9 @@ from elocute.training.scoring.examples import Example
 
 SOUND, NEIGHBOURS, PHONE, POOLED = 48, 12, 32, 24  # hidden units per member
 _BATCH = 48
-_LEVEL_WEIGHTS: dict[Level, float] = {"phone": 1.0, "word": 0.7, "sentence": 2.0}
-DROP = 0.15
-DECAY = 0.1
+_LEVEL_WEIGHTS: dict[Level, float] = {"phone": 1.0, "word": 0.7, "sentence": 8.0}
+# Two thousand rated sentences are soon learnt by heart without these.
+_FEATURE_DROPOUT, _SOUND_DROPOUT, _FACT_NOISE = 0.1, 0.15, 0.25
 
 
 def importance(example: Example) -> float:
@@ -27,6 +27,11 @@ def importance(example: Example) -> float:
     )
 
 
+def error_weight(example: Example) -> float:
+    """Planted errors are rare among a native's words, and would otherwise be given the benefit."""
+    return 2.5 if example.variant == "altered" and example.kind != "learners" else 1.0
+
+
 class Batch(NamedTuple):
     """Sentences end to end."""
 
@@ -36,6 +41,7 @@ class Batch(NamedTuple):
     sentence_of_phone: Tensor
     sentence_of_word: Tensor
     completeness: Tensor
+    error_weights: Tensor  # per sentence, for its poorly rated phones and words
     targets: dict[Level, Tensor]  # [items, outputs]
 
 
@@ -50,6 +56,7 @@ def collate(examples: Sequence[Example]) -> Batch:
         torch.from_numpy(np.repeat(sentence_of_word, lengths)),
         torch.from_numpy(sentence_of_word),
         torch.tensor([example.completeness for example in examples]),
+        torch.tensor([error_weight(example) for example in examples]),
         {
             level: torch.from_numpy(np.concatenate([e.targets[level].T for e in examples]))
             for level in _LEVEL_WEIGHTS
@@ -79,14 +86,17 @@ class Member(nn.Module):
     def forward(self, batch: Batch) -> dict[Level, Tensor]:
         """Logits, as [items, outputs]."""
         words, sentences = batch.word_of_phone, batch.sentence_of_phone
-        sound = self._stage("sound", self._dropped(batch.phones))
+        sound = self._dropped(
+            self._stage("sound", self._dropped(batch.phones, _FEATURE_DROPOUT)), _SOUND_DROPOUT
+        )
+        facts = batch.facts + _FACT_NOISE * self.training * torch.randn_like(batch.facts)
         at = torch.arange(len(sound))
         sides = [(at + step).clamp(0, len(at) - 1) for step in (-1, 1)]
         before, after = (
             sound.index_select(0, torch.where(sentences[i] == sentences, i, at)) for i in sides
         )
         neighbours = self._stage("neighbours", torch.stack([before, sound, after], 2).flatten(1))
-        context = torch.cat([_mean(sound, sentences), batch.facts], 1)
+        context = torch.cat([_mean(sound, sentences), facts], 1)
         phone = self._stage(
             "phone",
             sound,
@@ -102,7 +112,7 @@ class Member(nn.Module):
             context[:, :SOUND],
             overall,
             _mean(word, batch.sentence_of_word),
-            batch.facts,
+            facts,
         )
         hidden: dict[Level, Tensor] = {"phone": phone, "word": word, "sentence": sentence}
         return {level: self.layers(f"{level} head")[0](units) for level, units in hidden.items()}
@@ -116,11 +126,11 @@ class Member(nn.Module):
             values = torch.relu(layer(values))
         return values
 
-    def _dropped(self, values: Tensor) -> Tensor:
-        """Dropout with one mask per 8 rows, since drawing a mask costs more than a layer."""
+    def _dropped(self, values: Tensor, share: float) -> Tensor:
+        """Dropout from a small pool of masks, since drawing a mask costs more than a layer."""
         if not self.training:
             return values
-        masks = (torch.rand(64, values.shape[1]) > DROP) / (1 - DROP)
+        masks = (torch.rand(64, values.shape[1]) > share) / (1 - share)
         return values * masks[torch.randint(64, (len(values),))]
 
 
@@ -136,9 +146,9 @@ def train_member(examples: Sequence[Example], steps: int, seed: int) -> Member:
     )
     sample = collate(usable[:1])
     member = Member(sample.phones.shape[1], sample.facts.shape[1])
-    optimiser = torch.optim.AdamW(member.parameters(), weight_decay=DECAY, fused=True)
+    optimiser = torch.optim.AdamW(member.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, 5e-3, total_steps=steps, pct_start=0.1
+        optimiser, 0.01, total_steps=steps, pct_start=0.1
     )
     for draw in draws:
         batch = collate([usable[i] for i in draw])
@@ -187,10 +197,10 @@ def _loss(logits: dict[Level, Tensor], batch: Batch) -> Tensor:
     scores = sentence[:, :-1].sigmoid()
     scores = torch.cat([scores[:, :1] * batch.completeness[:, None], scores[:, 1:]], 1)
     errors = (scores - wanted[:, :-1].nan_to_num()) * wanted[:, :-1].isfinite()
-    total = total + _LEVEL_WEIGHTS["sentence"] * 4 * errors.square().mean()
-    for level in ("phone", "word"):
-        target = batch.targets[level]
-        total = total + _LEVEL_WEIGHTS[level] * entropy(
-            logits[level], target.nan_to_num(), target.isfinite().float()
-        )
+    total = total + _LEVEL_WEIGHTS["sentence"] * errors.square().mean()
+    owners: dict[Level, Tensor] = {"phone": batch.sentence_of_phone, "word": batch.sentence_of_word}
+    for level, owner in owners.items():
+        known, target = batch.targets[level].isfinite(), batch.targets[level].nan_to_num()
+        weights = known * torch.where(target < 0.5, batch.error_weights[owner, None], 1.0)
+        total = total + _LEVEL_WEIGHTS[level] * entropy(logits[level], target, weights)
     return total

@@ -31,6 +31,7 @@ from elocute.training.scoring.validation import Predicted, agreement
 T = TypeVar("T")
 
 _COPIES = {"learners": 7, "native": 4, "an4": 2}
+_AGE_GROUPS = {"all": range(150), "up to 15": range(16), "over 15": range(16, 150)}
 _WIDE_SEARCH = _engine.SearchOptions(beam=800, max_active=2000)
 
 
@@ -44,8 +45,8 @@ class Recipe:
     first_steps: int = 2000
     fold_steps: int = 5500
     final_steps: int = 11000
-    fusion_steps: int = 3000
-    members: int = 6
+    fusion_steps: int = 4000
+    members: int = 8
     non_speech_clips: int = 1000
 
     def __post_init__(self) -> None:
@@ -96,8 +97,12 @@ class Recipe:
         )
 
         predicted = self._stage("cross-validation", lambda: self._cross_validate(examples))
-        for name, r in agreement(predicted).items():
-            self.report(f"cross-validated r, {name}: {r:.3f}")
+        for group, ages in _AGE_GROUPS.items():
+            found = agreement([pair for pair in predicted if pair[0].age in ages])
+            self.report(
+                f"cross-validated r, {group}: "
+                + ", ".join(f"{name} {r:.3f}" for name, r in found.items())
+            )
 
     def _stage(self, name: str, compute: Callable[[], T]) -> T:
         self.report(f"stage: {name}")
