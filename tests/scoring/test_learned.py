@@ -74,9 +74,9 @@ def test_any_of_a_words_pronunciations_is_right():
 
 
 def test_an_unknown_word_is_guessed_and_marked(score):
-    result = score(SAMPLES, text=demo.SAID.replace("kitchen", "kitchin"))
+    result = score(SAMPLES, text=demo.SAID.replace("kitchen", "kitchenn"))
     assert [(word.text, word.status) for word in result.words if word.guessed] == [
-        ("kitchin", "correct")
+        ("kitchenn", "correct")
     ]
 
 

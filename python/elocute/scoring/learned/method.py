@@ -18,8 +18,8 @@ from elocute.scoring.learned.miscues import Script, Trail
 from elocute.scoring.learned.rater import ByLevel, Rater
 from elocute.scoring.method import Judgement, level_of
 
-PASS_MARK = 70  # a word under this is mispronounced
-OFF_SCRIPT = 0.2  # probability
+PASS_MARK = 77  # a word under this is mispronounced, as are 2.5% of native readers' words
+OFF_SCRIPT = 0.25  # probability
 _FEWEST_SPEECH_FRAMES = 8
 _SHORTEST_INSERTION = 15  # frames; anything shorter is a click or the tail of a word
 
