@@ -2,20 +2,16 @@
 
 import os
 
-import numpy as np
 import pytest
 
-from elocute.audio import load
+from peers import int16_samples
 
 RATE = 16000
 _rates = pytest.StashKey[dict]()
 
 
 def _decoded(rows):
-    def as_int16(path):
-        return np.clip(load(path, None, RATE).samples * 32768, -32768, 32767).astype(np.int16)
-
-    return [(as_int16(row["audio"]), row["text"]) for row in rows]
+    return [(int16_samples(row["audio"]), row["text"]) for row in rows]
 
 
 @pytest.fixture(scope="session")

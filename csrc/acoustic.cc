@@ -47,9 +47,10 @@ void bind_network(py::module_& module) {
 
 void bind_joint(py::module_& module) {
   py::class_<JointOptions>(module, "JointOptions")
-      .def(py::init<std::vector<int>, int, int, int, float, float, float, float>(), py::kw_only(),
-           "base_state"_a, "states"_a, "silence"_a, "garbage"_a, "mixture_weight"_a,
-           "network_weight"_a, "floor"_a, "garbage_penalty"_a);
+      .def(py::init<std::vector<int>, int, int, int, float, float, float, float, int, float>(),
+           py::kw_only(), "base_state"_a, "states"_a, "silence"_a, "garbage"_a, "mixture_weight"_a,
+           "network_weight"_a, "floor"_a, "garbage_penalty"_a, "background"_a = -1,
+           "background_penalty"_a = 1.f);
   py::class_<JointScorer, StateScorer>(module, "JointScorer")
       .def(py::init<StateScorer&, StateScorer&, const JointOptions&>(), "mixtures"_a, "network"_a,
            "options"_a, py::keep_alive<1, 2>(), py::keep_alive<1, 3>(), py::keep_alive<1, 4>())

@@ -68,6 +68,10 @@ void JointScorer::start_block(int block) {
 void JointScorer::score(int block, int senone, Lanes& out) {
   if (block != block_) start_block(block);
   const int base = options_.base_state[senone];
+  if (base / options_.states == options_.background) {
+    std::ranges::fill(out.at, -options_.background_penalty);
+    return;
+  }
   if (base / options_.states == options_.garbage) {
     out = garbage_;
     return;

@@ -14,6 +14,8 @@ struct JointOptions {
   float mixture_weight = 1, network_weight = 1;
   float floor = -20;          // of each log ratio, so that one odd frame cannot decide a word
   float garbage_penalty = 1;  // per frame, below the best speech state
+  int background = -1;  // a phone that stands for any sound or silence, at a fixed cost per frame
+  float background_penalty = 1;
 };
 
 // All three arguments must outlive this. `network` scores the context-independent states.

@@ -74,6 +74,8 @@ class JointOptions:
         network_weight: float,
         floor: float,
         garbage_penalty: float,
+        background: int = -1,
+        background_penalty: float = 1.0,
     ) -> None: ...
 
 class JointScorer(StateScorer):

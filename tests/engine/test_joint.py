@@ -11,7 +11,7 @@ BASE = np.array([*range(8), 0, 3, 3, 4])
 SILENCE, GARBAGE, FLOOR = [4, 5], [6, 7], -9
 
 
-def joint(mixtures, network, base=BASE):
+def joint(mixtures, network, base=BASE, **more):
     options = _engine.JointOptions(
         base_state=base.tolist(),
         states=2,
@@ -21,6 +21,7 @@ def joint(mixtures, network, base=BASE):
         network_weight=1.5,
         floor=FLOOR,
         garbage_penalty=0.7,
+        **more,
     )
     tables = (_engine.TableScorer(_engine.Frames(table)) for table in (mixtures, network))
     return _engine.JointScorer(*tables, options)
@@ -52,6 +53,14 @@ def test_the_network_stands_in_for_the_mixtures_only_in_wholly_silent_blocks(rng
     mixture_ratios[:, 16:32] = ratios(network)[BASE, 16:32]
     found = joint(mixtures, network).score_all(12).array
     assert_allclose(found, expected(mixture_ratios, ratios(network)), atol=1e-4)
+
+
+def test_the_background_phone_costs_the_same_in_every_frame(rng):
+    mixtures, network = rng.normal(-80, 6, (12, 20)), rng.normal(0, 5, (8, 20))
+    wanted = expected(ratios(mixtures), ratios(network))
+    wanted[BASE // 2 == 1] = -2.5
+    found = joint(mixtures, network, background=1, background_penalty=2.5).score_all(12).array
+    assert_allclose(found, wanted, atol=1e-4)
 
 
 def test_scorers_that_do_not_match_are_refused():

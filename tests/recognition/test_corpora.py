@@ -1,4 +1,4 @@
-"""Alignment of real recordings. `-s` shows the agreement with pocketsphinx."""
+"""Alignment of real recordings."""
 
 import os
 
@@ -19,7 +19,7 @@ def test_every_learners_recording_aligns(corpus):
         assert all(0 <= word.start < word.end <= found.duration for word in found.words), row["id"]
 
 
-def test_word_boundaries_lie_within_30_ms_of_pocketsphinxs(corpus):
+def test_word_boundaries_lie_within_30_ms_of_pocketsphinxs(corpus, figure):
     """Takes every tenth passage that is in the dictionary, or all with ELOCUTE_WHOLE_CORPUS=1."""
     aligner, peer = Aligner(), SphinxAligner()
     rows = [row for row in corpus("native/dev") if peer.knows(row["text"])]
@@ -33,9 +33,10 @@ def test_word_boundaries_lie_within_30_ms_of_pocketsphinxs(corpus):
             for one, other in zip(ours, theirs, strict=True):
                 gaps += [one.start - other.start, one.end - other.end]
     share = np.mean(np.abs(gaps).round(3) <= 0.03)
-    print(f"{share:.1%} of {len(gaps)} boundaries, in {compared} of {len(rows)} passages")
     assert compared >= 0.9 * len(rows)
-    assert share >= 0.9
+    assert (
+        figure(f"word boundaries within 30 ms of pocketsphinx, {compared} passages", share) >= 0.9
+    )
 
 
 def test_a_model_of_another_language_behaves_as_in_pocketsphinx(data):

@@ -9,7 +9,9 @@ import pytest
 import elocute
 from audio_files import encode
 from elocute.audio import load
+from elocute.batch import read_manifest
 from elocute.models.loading import load_dictionary
+from elocute.training.agreement import evaluate
 
 RATE = 16000
 
@@ -71,6 +73,16 @@ def with_changed_word(natives, score_all, change):
     return [
         (row["result"], result, at) for (row, at, _), result in zip(trials, results, strict=True)
     ]
+
+
+def test_scores_agree_with_the_experts(data, figure):
+    found = evaluate(elocute.Scorer(), read_manifest(data / "learners" / "dev.jsonl"))
+    targets = {"phone": 0.66, "word": 0.63, "overall": 0.78, "fluency": 0.81, "prosody": 0.80}
+    reached = {
+        name: figure(f"r with the experts: {name}", getattr(found, name).r) for name in targets
+    }
+    assert (found.recordings, found.failures) == (500, {})
+    assert [name for name in targets if reached[name] < targets[name]] == []
 
 
 def test_native_readers_score_high_and_are_seldom_flagged(natives, figure):

@@ -63,8 +63,9 @@ def test_the_callers_phones_replace_the_dictionarys(score):
         with_status(score(SAMPLES, text=demo.PROMPT, phones=phones), "correct")
         == demo.PROMPT.rstrip(".").split()
     )
-    with pytest.raises(elocute.TextError, match="10 words"):
-        score(SAMPLES, phones=phones[1:])
+    for bad in (phones[1:], 5, iter(phones), [float("nan")] * 10, [{"W", "IY"}] * 10):
+        with pytest.raises(elocute.TextError, match="`phones`"):
+            score(SAMPLES, phones=bad)
 
 
 def test_any_of_a_words_pronunciations_is_right():
@@ -108,6 +109,31 @@ def test_speech_that_the_prompt_lacks_is_an_insertion(score, words):
     assert {insertion.kind for insertion in result.insertions} == {"insertion"}
     inserted = sum(insertion.end - insertion.start for insertion in result.insertions)
     assert inserted == pytest.approx(len(words(6, 9)) / RATE, abs=0.3)
+
+
+def test_a_reader_is_found_again_after_a_long_jump(score):
+    unread = " ".join(["nobody told them about these yellow flowers growing near Scotland"] * 9)
+    result = score(SAMPLES, SAMPLES, text=f"{demo.SAID} {unread} {demo.SAID} {unread}")
+    correct = [i for i, word in enumerate(result.words) if word.status == "correct"]
+    assert (
+        set(range(10)) | set(range(105, 110))
+        <= set(correct)
+        <= set(range(10)) | set(range(100, 110))
+    )
+
+
+def test_pauses_cost_fluency_but_not_accuracy(score, words):
+    silence = np.zeros(2 * RATE, np.float32)
+    halting = score(*(piece for i in range(0, 10, 2) for piece in (words(i, i + 1), silence)))
+    fluent = score(SAMPLES)
+    assert halting.scores.fluency < fluent.scores.fluency - 25
+    assert halting.scores.accuracy > fluent.scores.accuracy - 10
+
+
+def test_a_single_wrong_word_gets_no_passing_score(score, words):
+    assert score(PAUSE, words(8, 8), PAUSE, text="kitchen").scores.overall > 80
+    wrong = score(PAUSE, words(8, 8), PAUSE, text="lemon")
+    assert wrong.scores is None or wrong.scores.overall < 50
 
 
 def test_a_passage_is_followed_past_a_skipped_line(score):

@@ -1,5 +1,7 @@
 """Calibration moves the scores that were rated towards the user's marks, and no others."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -11,6 +13,7 @@ from elocute.batch import Row
 from elocute.training.calibration import calibrate
 
 SAMPLES = load(demo.AUDIO, None, 16000).samples
+UNREAD = "Nobody told them about these yellow flowers growing near Scotland."
 
 
 def rated(count=12, **marks):
@@ -21,7 +24,7 @@ def rated(count=12, **marks):
 
 
 def before_and_after(rows, path, method="learned"):
-    counts = calibrate(rows, path, method=method)
+    counts = calibrate(rows, path, method=method).counts
     scorers = elocute.Scorer(method), elocute.Scorer(method, calibration=path)
     return counts, *(scorer.score(demo.AUDIO, demo.SAID) for scorer in scorers)
 
@@ -29,7 +32,7 @@ def before_and_after(rows, path, method="learned"):
 @pytest.mark.parametrize("method", ["learned", "posterior"])
 def test_sentence_marks_alone_refit_that_score(tmp_path, method):
     counts, before, after = before_and_after(rated(total=6), tmp_path / "own.npz", method)
-    assert counts == {"overall": 12, "unusable": 0}
+    assert counts == {"overall": 12}
     assert after.scores.overall == pytest.approx(60, abs=3)
     assert (after.scores.accuracy, after.words) == (before.scores.accuracy, before.words)
 
@@ -38,7 +41,7 @@ def test_word_marks_alone_refit_the_words(tmp_path):
     counts, before, after = before_and_after(
         rated(words=[{"accuracy": 8}] * 10), tmp_path / "own.npz"
     )
-    assert counts == {"word": 120, "unusable": 0}
+    assert counts == {"word": 120}
     assert [word.score for word in after.words] == pytest.approx([80] * 10, abs=5)
     assert after.scores == before.scores
 
@@ -57,7 +60,21 @@ def test_phone_marks_refit_the_phones(tmp_path):
 
 def test_a_bad_row_is_counted_and_left_out(tmp_path):
     rows = [*rated(fluency=7), Row("bad", b"", "hello", {"fluency": 1})]
-    assert calibrate(rows, tmp_path / "own.npz") == {"fluency": 12, "unusable": 1}
+    counts, failures = calibrate(rows, tmp_path / "own.npz")
+    assert (counts, list(failures)) == ({"fluency": 12}, ["bad"])
+
+
+def test_a_stricter_scale_flags_no_more_words(tmp_path):
+    _, _, after = before_and_after(rated(words=[{"accuracy": 5}] * 10), tmp_path / "own.npz")
+    assert {(word.status, word.score < 65) for word in after.words} == {("correct", True)}
+
+
+def test_the_marks_of_unfinished_readings_do_not_lower_everyones_overall(tmp_path):
+    halves = [
+        replace(row, id=f"half {row.id}", text=f"{demo.SAID} {UNREAD}") for row in rated(total=4)
+    ]
+    _, _, after = before_and_after([*rated(total=9), *halves], tmp_path / "own.npz")
+    assert after.scores.overall == pytest.approx(90, abs=3)
 
 
 def test_too_few_marks_write_nothing(tmp_path):

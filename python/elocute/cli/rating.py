@@ -51,7 +51,7 @@ def evaluate(
         show(agreement_table(found))
     failed = len(found.failures)
     outcome = f"{failed} failed and counted as 0" if failed else "0 failed"
-    _finish(f"Rated recordings: {found.recordings}, of which {outcome}", failed, found.failures)
+    _finish(f"Rated recordings: {found.recordings}, of which {outcome}", found.failures)
 
 
 def calibrate(
@@ -75,7 +75,6 @@ def calibrate(
         raise typer.BadParameter(f"{given[0]} needs --method nbest")
     rows = read_manifest(manifest)
     _check_output(output, manifest, dictionary, lexicon)
-    errors: Mapping[str, str] = {}
     with progress_bar("Calibrating") as move:
         if method == "nbest":
             report = nbest.calibrate(
@@ -89,9 +88,9 @@ def calibrate(
                 jobs=jobs,
                 progress=move,
             )
-            table, errors, unusable = trials_table(report), report.failures, len(report.failures)
+            table, errors = trials_table(report), report.failures
         else:
-            counts = calibration.calibrate(
+            counts, errors = calibration.calibrate(
                 rows,
                 output,
                 method=method,
@@ -100,12 +99,11 @@ def calibrate(
                 jobs=jobs,
                 progress=move,
             )
-            unusable = counts.pop("unusable")
             table = refitted_table(counts)
     show(table)
-    left_out = f"Recordings left out as unusable: {unusable}. " if unusable else ""
+    left_out = f"Recordings left out as unusable: {len(errors)}. " if errors else ""
     usage = f"Saved. Score with: --method {method} --calibration {output}"
-    _finish(left_out + usage, unusable, errors)
+    _finish(left_out + usage, errors)
 
 
 def _check_output(output: Path, *inputs: Path | None) -> None:
@@ -118,9 +116,9 @@ def _check_output(output: Path, *inputs: Path | None) -> None:
         raise OptionError(f"{output} is one of the inputs: choose another --output")
 
 
-def _finish(summary: str, failed: int, errors: Mapping[str, str]) -> None:
+def _finish(summary: str, errors: Mapping[str, str]) -> None:
     from elocute.reports.batches import failure_lines
 
     note(*failure_lines(errors), plain(summary))
-    if failed:
+    if errors:
         raise typer.Exit(ROWS_FAILED)

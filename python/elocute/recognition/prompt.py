@@ -22,15 +22,7 @@ class Prompt:
     def __init__(self, text: str, phones: Phones | None = None) -> None:
         self.text = text
         self.tokens = tokenize(text)
-        if phones is not None and (isinstance(phones, str) or len(phones) != len(self.tokens)):
-            raise TextError(
-                f"`phones` needs a list with one entry for each of the {len(self.tokens)} words"
-            )
-        self.phones = (
-            None
-            if phones is None
-            else [p if p is None or isinstance(p, str) else tuple(p) for p in phones]
-        )
+        self.phones = None if phones is None else _checked(phones, len(self.tokens))
         self._built: dict[Hashable, Any] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -65,6 +57,15 @@ class Prompt:
                 self._built.clear()
             found = self._built[owner] = build(self)
         return found
+
+
+def _checked(phones: Phones, words: int) -> list[str | tuple[str, ...] | None]:
+    if isinstance(phones, str) or not isinstance(phones, Sequence) or len(phones) != words:
+        raise TextError(f"`phones` needs a list with one entry for each of the {words} words")
+    for entry in phones:
+        if not isinstance(entry, Sequence | None):
+            raise TextError(f"an entry of `phones` must be a list, a string or None, not {entry!r}")
+    return [entry if isinstance(entry, str | None) else tuple(entry) for entry in phones]
 
 
 def as_prompt(text: str | Prompt, phones: Phones | None) -> Prompt:

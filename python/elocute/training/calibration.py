@@ -1,10 +1,9 @@
 """Refit the heads of the learned or the posterior method to a user's own ratings."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +28,13 @@ _SCALE_STIFFNESS, _WEIGHT_STIFFNESS = 0.003, 10.0
 Doubles = NDArray[np.float64]
 
 
+class Report(NamedTuple):
+    """How many ratings each refitted score used, and the error of each unusable row, by its id."""
+
+    counts: dict[str, int]
+    failures: dict[str, str]
+
+
 @dataclass(frozen=True)
 class _Units:
     """The hidden units of one recording, and which of its words they belong to."""
@@ -36,6 +42,7 @@ class _Units:
     hidden: ByLevel
     words: list[int]
     lengths: list[int]
+    complete: bool
 
     def to_dict(self) -> dict[str, Any]:
         return vars(self)
@@ -50,11 +57,8 @@ def calibrate(
     dictionary: StrPath | None = None,
     jobs: int | None = None,
     progress: Callable[[batch.Progress], object] | None = None,
-) -> dict[str, int]:
-    """Write a file for `Scorer(calibration=...)`, and return how many ratings each score used.
-
-    A score with too few ratings stays as shipped. "unusable" counts the rows that gave no score.
-    """
+) -> Report:
+    """Write a file for `Scorer(calibration=...)`. A score with too few ratings stays as shipped."""
     if method not in METHODS:
         raise OptionError(f"method must be 'learned' or 'posterior', not {method!r}")
     ratings = [rating for rating in read_ratings(rows) if rating.is_rated]
@@ -74,7 +78,7 @@ def calibrate(
                         (units.hidden[level][:, item], mark)
                     )
 
-    layers, counts = dict(scoring.rater.layers), Counter[str]()
+    layers, counts = dict(scoring.rater.layers), {}
     for (level, row), found in samples.items():
         (head,) = layers[f"{level} head"]
         if len(found) >= FEWEST_RATINGS and row < len(head.bias):
@@ -85,18 +89,18 @@ def calibrate(
             )
             layers[f"{level} head"] = [head]
             counts[SENTENCE_OUTPUTS[row] if level == "sentence" else level] = len(found)
-    failures = [
-        (r.row.id, o.error)
+    failures = {
+        r.row.id: o.error
         for r, o in zip(ratings, outcomes, strict=True)
         if isinstance(o, batch.Failure)
-    ]
+    }
     if not counts:
-        example = "; row {!r} failed: {}".format(*failures[0]) if failures else ""
+        example = "; row {!r} failed: {}".format(*next(iter(failures.items()))) if failures else ""
         raise ManifestError(
             f"calibration needs at least {FEWEST_RATINGS} usable ratings of one kind{example}"
         )
     weights.save(output, method, layers)
-    return {**counts, "unusable": len(failures)}
+    return Report(counts, failures)
 
 
 def _listen(
@@ -113,13 +117,15 @@ def _listen(
         scoring.rater.hidden(evidence),
         [t.word for t in trail.takes],
         [len(t.segments) for t in trail.takes],
+        len(trail.takes) == len(script.tokens),
     )
 
 
 def _marks(rating: Rating, units: _Units) -> Iterable[tuple[Level, int, int, float | None]]:
     """Each mark from 0 to 1, with its level, its row of that head and its item."""
     for row, name in enumerate(SENTENCE_OUTPUTS[:-1]):
-        if (mark := getattr(rating, name)) is not None:
+        # The head rates what was said, while a rater's overall also counts what was not.
+        if (mark := getattr(rating, name)) is not None and (units.complete or name != "overall"):
             yield "sentence", row, 0, mark / TOP_MARK
     first_phone = 0
     for item, (number, length) in enumerate(zip(units.words, units.lengths, strict=True)):

@@ -7,7 +7,14 @@ from elocute import _engine
 from elocute.models import network, store
 from elocute.recognition.listener import Listener
 from elocute.recognition.prompt import Prompt
-from elocute.scoring.learned.miscues import GARBAGE, Script, Trail, follow, miscue_graph
+from elocute.scoring.learned.miscues import (
+    OTHER_SPEECH,
+    WRONG_PHONE,
+    Script,
+    Trail,
+    follow,
+    miscue_graph,
+)
 
 KIND = "frame network"
 FILE = "frames-en-us.npz"
@@ -52,11 +59,13 @@ class Ear:
             base_state=model.base_state,
             states=model.states,
             silence=model.silence,
-            garbage=model.phone_index[GARBAGE],
+            garbage=model.phone_index[WRONG_PHONE],
             mixture_weight=0.4,
             network_weight=1.0,
             floor=-12,
-            garbage_penalty=4.5,
+            garbage_penalty=5.0,
+            background=model.phone_index[OTHER_SPEECH],
+            background_penalty=3.9,
         )
 
     def plan(self, prompt: Prompt) -> Script:

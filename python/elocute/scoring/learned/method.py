@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from elocute import _engine
 from elocute.files import StrPath
@@ -10,7 +11,7 @@ from elocute.recognition.listener import Heard, Listener, Mark, Verdict
 from elocute.recognition.prompt import Prompt
 from elocute.results import Insertion, Scores, Status, Word
 from elocute.scoring.learned import weights
-from elocute.scoring.learned.diagnosis import mark_phones
+from elocute.scoring.learned.diagnosis import diagnose
 from elocute.scoring.learned.ear import Ear, Hearing, shipped_frame_model
 from elocute.scoring.learned.evidence import Evidence, Floats, gather
 from elocute.scoring.learned.fusion import Fusion
@@ -20,8 +21,8 @@ from elocute.scoring.method import Judgement, level_of
 
 PASS_MARK = 77  # a word under this is mispronounced, as are 2.5% of native readers' words
 OFF_SCRIPT = 0.25  # probability
-_FEWEST_SPEECH_FRAMES = 8
-_SHORTEST_INSERTION = 15  # frames; anything shorter is a click or the tail of a word
+_FEWEST_SPEECH_FRAMES = 8  # a short vowel
+_SHORTEST_INSERTION = 20  # frames of speech; anything less is a breath or the tail of a word
 
 
 class Examination(NamedTuple):
@@ -37,6 +38,7 @@ class Graded(NamedTuple):
     """The scores of what was said, from 0 to 100, before omissions count."""
 
     words: list[int]
+    flagged: list[bool]
     marks: list[Mark] | None  # per phone
     overall: int
     accuracy: int
@@ -50,8 +52,8 @@ class LearnedMethod:
     def __init__(self, listener: Listener, calibration: StrPath | None) -> None:
         self._listener = listener
         self._ear = Ear(listener, shipped_frame_model())
-        self._fusion = weights.load(calibration, "learned", Fusion)
-        self.rater: Rater = self._fusion
+        self._fusion = weights.load(None, "learned", Fusion)
+        self.rater: Rater = weights.load(calibration, "learned", Fusion)
         self.normalisation: _engine.ObserveOptions = self._ear.normalisation
 
     def plan(self, prompt: Prompt) -> Script:
@@ -61,12 +63,19 @@ class LearnedMethod:
         """Follow the reader, and weigh the evidence if it was this prompt that was read."""
         hearing = self._ear.listen(script, heard.observation)
         trail = hearing.trail
-        if not self._has_speech(hearing):
+        speech = self._speech_frames(hearing)
+        if np.count_nonzero(speech) < _FEWEST_SPEECH_FRAMES:
             return Examination("no_speech", trail, None, {})
-        if trail.takes:
+        if trail.takes and not _found_by_chance(trail):
             evidence = gather(self._listener.model, script, hearing)
             fused = self._fusion.rate(evidence)
             if fused["sentence"][-1, 0] <= OFF_SCRIPT:
+                spoken = [
+                    s
+                    for s in trail.inserted
+                    if speech[s.start : s.end].sum() >= _SHORTEST_INSERTION
+                ]
+                trail = trail._replace(inserted=spoken)
                 stopped_early = len(script.tokens) - trail.takes[-1].word > 2
                 partial = stopped_early or len(trail.takes) < 0.75 * len(script.tokens)
                 return Examination("partial" if partial else "ok", trail, evidence, fused)
@@ -76,7 +85,7 @@ class LearnedMethod:
         status, trail, evidence, fused = self.examine(plan, heard)
         if evidence is None:
             return Judgement(status, None, None, self._words(plan, {}))
-        graded = self.grade(evidence, fused)
+        graded = self._grade(evidence, fused)
         completeness = len(trail.takes) / len(plan.tokens)
         scores = Scores(
             round(graded.overall * completeness),
@@ -93,34 +102,39 @@ class LearnedMethod:
             self._insertions(plan, trail),
         )
 
-    def grade(self, evidence: Evidence, fused: ByLevel) -> Graded:
-        words = percentages(fused["word"])
-        marks = mark_phones(
-            self._listener.model,
-            evidence,
-            percentages(fused["phone"]),
-            [w < PASS_MARK for w in words],
+    def _grade(self, evidence: Evidence, fused: ByLevel) -> Graded:
+        """The rater gives the scores. What counts as wrong is always the shipped fusion's call,
+        since a stricter or milder scale does not change what was said.
+        """
+        ratings = fused if self.rater is self._fusion else self.rater.rate(evidence)
+        flagged = [score < PASS_MARK for score in percentages(fused["word"])]
+        marks = None
+        if "phone" in ratings:
+            heard = diagnose(self._listener.model, evidence, percentages(fused["phone"]), flagged)
+            scores = percentages(ratings["phone"])
+            marks = [Mark(0 if h is None else s, h) for s, h in zip(scores, heard, strict=True)]
+        return Graded(
+            percentages(ratings["word"]), flagged, marks, *percentages(ratings["sentence"][:4])
         )
-        return Graded(words, marks, *percentages(fused["sentence"][:-1]))
 
-    def _has_speech(self, hearing: Hearing) -> bool:
-        """Both the energy and the network must say so, for the length of a short vowel."""
+    def _speech_frames(self, hearing: Hearing) -> NDArray[np.bool]:
+        """Both the energy and the network must say that a frame is speech."""
         model = self._listener.model
         silence = hearing.log_posteriors.array[model.silence * model.states :][: model.states]
-        speech = (np.exp(silence).sum(axis=0) < 0.1) & (hearing.observation.speech > 0.5)
-        return int(np.count_nonzero(speech)) >= _FEWEST_SPEECH_FRAMES
+        speech: NDArray[np.bool] = (np.exp(silence).sum(axis=0) < 0.1) & (
+            hearing.observation.speech > 0.5
+        )
+        return speech
 
     def _said(
         self, script: Script, trail: Trail, graded: Graded, evidence: Evidence
     ) -> dict[int, Word]:
         said = {}
-        for take, score, first in zip(
-            trail.takes, graded.words, evidence.word_starts.tolist(), strict=True
+        for take, score, flagged, first in zip(
+            trail.takes, graded.words, graded.flagged, evidence.word_starts.tolist(), strict=True
         ):
             marks = graded.marks and graded.marks[first : first + len(take.segments)]
-            verdict = Verdict(
-                "correct" if score >= PASS_MARK else "mispronounced", score, level_of(score)
-            )
+            verdict = Verdict("mispronounced" if flagged else "correct", score, level_of(score))
             said[take.word] = self._listener.word(script.tokens[take.word], take, marks, verdict)
         return said
 
@@ -141,9 +155,14 @@ class LearnedMethod:
         found += [
             Insertion("insertion", None, seconds(segment.start), seconds(segment.end))
             for segment in trail.inserted
-            if segment.end - segment.start >= _SHORTEST_INSERTION
         ]
         return tuple(sorted(found, key=lambda insertion: insertion.start))
+
+
+def _found_by_chance(trail: Trail) -> bool:
+    """A few phones turn up somewhere in any long stretch of speech."""
+    phones = sum(len(take.segments) for take in trail.takes)
+    return phones < 8 and sum(segment.end - segment.start for segment in trail.inserted) > 300
 
 
 def percentages(ratings: Floats) -> list[int]:

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -13,14 +13,18 @@ from elocute.models.acoustic import AcousticModel
 from elocute.recognition.graphs import SearchGraph, Segment, Take, WordGraph
 from elocute.text import Token
 
-GARBAGE = "+SPN+"  # the model's phone that stands for any speech
+# The model's two noise phones are put to other use. The first costs more per frame, so that it
+# covers one wrong phone but not a phrase.
+WRONG_PHONE, OTHER_SPEECH = "+SPN+", "+NSN+"
 
 # Penalties, on the joint scorer's scale of natural logs.
 _SKIP = 22.0
 _GO_BACK = 75.0
-_EACH_FURTHER_WORD = 4.0
+_EACH_FURTHER_WORD = 10.0
 _INSERT = 25.0
-_WRONG_PHONE = 12.0
+_SUBSTITUTE = 12.0
+_JUMP = 36.0  # with the 92 that its phones' transitions cost, this is just inside the beam
+_LANE_REACH, _LOST_PHONES, _LANDINGS = 12, 13, 300
 _SEARCH = _engine.SearchOptions(beam=160, max_active=400)
 _FRAMES_PER_PHONE = 4  # the least unexplained speech that can stand for a word
 # A clear reader's phones cost about this much per frame. For each further unit, a short word that
@@ -50,6 +54,8 @@ def miscue_graph(model: AcousticModel, readings: Sequence[tuple[Reading, ...]]) 
     """The sentence, with a lane beside it for skipping ahead and another for going back.
 
     A lane costs much to enter and little per word, since readers skip or repeat whole phrases.
+    Beyond the lanes' reach, a jump leads anywhere. It starts with 0.4 s of other speech, which the
+    beam drops while the reader is being followed, so it takes time only once they are lost.
     """
     count = len(readings)
     graph = _with_insertions(model, readings, 0)
@@ -62,7 +68,16 @@ def miscue_graph(model: AcousticModel, readings: Sequence[tuple[Reading, ...]]) 
         if word:
             graph.add(ahead + word - 1, ahead + word, penalty=_EACH_FURTHER_WORD)
             graph.add(back + word, back + word - 1, penalty=_EACH_FURTHER_WORD)
-    return graph.compile(count, model.phone_index[GARBAGE], _WRONG_PHONE)
+    if count > _LANE_REACH:
+        lost, found = graph.new_states(), graph.new_states()
+        graph.add(lost, found, [OTHER_SPEECH] * _LOST_PHONES)
+        for word in range(count + 1):
+            graph.add(word, lost, penalty=_JUMP)
+        for word in range(0, count, 1 + count // _LANDINGS):
+            graph.add(found, word)
+        for word in range(count - _LANE_REACH):  # stopping early costs no more than a full lane
+            graph.add(word, count, penalty=_SKIP + _LANE_REACH * _EACH_FURTHER_WORD)
+    return graph.compile(count, model.phone_index[WRONG_PHONE], _SUBSTITUTE)
 
 
 def follow(model: AcousticModel, script: Script, scorer: _engine.StateScorer) -> Trail:
@@ -71,8 +86,11 @@ def follow(model: AcousticModel, script: Script, scorer: _engine.StateScorer) ->
     trail = Trail(path, *_in_order(script.graph.takes(path)), [])
     if len(trail.takes) < len(script.tokens):
         _fill_gaps(model, script, scorer, trail)
-    garbage = model.phone_index[GARBAGE]
-    return trail._replace(inserted=[segment for segment in path if segment.phone == garbage])
+    for phone, run in groupby(path, attrgetter("phone")):
+        if phone == model.phone_index[OTHER_SPEECH]:
+            first, *rest = run
+            trail.inserted.append(first._replace(end=(rest or [first])[-1].end))
+    return trail
 
 
 def _with_insertions(
@@ -81,7 +99,7 @@ def _with_insertions(
     graph = WordGraph(model, len(readings) + 1)
     graph.add_sentence(readings, first_word)
     for state in range(len(readings) + 1):
-        graph.add(state, state, [GARBAGE], _INSERT)
+        graph.add(state, state, [OTHER_SPEECH], _INSERT)
     return graph
 
 
@@ -108,7 +126,7 @@ def _fill_gaps(
     """Look again wherever words are missing, from the end back, so that indices stay valid."""
     path, takes, repeated = trail.path, trail.takes, trail.repeated
     said = [segment for take in takes for segment in take.segments]
-    cost = -_score(said) / max(1, sum(segment.end - segment.start for segment in said))
+    cost = -_score(said) / sum(s.end - s.start for s in said) if said else 2 * _CLEAR_COST
 
     def frames_of(start: int, end: int) -> slice:
         return slice(*(bisect_left(path, frame, key=_START) for frame in (start, end)))
@@ -116,7 +134,7 @@ def _fill_gaps(
     def realign(first: int, stop: int, start: int, end: int, allowance: float) -> list[Take]:
         """Force these words into these frames, if that costs no more than the allowance."""
         graph = _with_insertions(model, script.readings[first:stop], first)
-        forced = graph.compile(stop - first, model.phone_index[GARBAGE], _WRONG_PHONE)
+        forced = graph.compile(stop - first, model.phone_index[WRONG_PHONE], _SUBSTITUTE)
         new = forced.best_path(scorer, _SEARCH, start, end)
         if not new or _score(new) + allowance < _score(path[frames_of(start, end)]):
             return []
@@ -134,7 +152,9 @@ def _fill_gaps(
             s.end - s.start for s in path[frames_of(start, end)] if s.phone != model.silence
         )
         if count := _how_many_fit(script.readings[first:stop], spare):
-            takes[i:i] = realign(first, first + count, start, end, math.inf)
+            # A clear reader who misses a whole phrase has said something else, not said it badly.
+            allowance = math.inf if stop - first <= 2 else spare * 2.5 * (cost - 1.3)
+            takes[i:i] = realign(first, first + count, start, end, allowance)
         elif stop - first <= 2 and cost > _CLEAR_COST:
             first, start = (before.word, before.start) if before else (first, start)
             stop, end = (after.word + 1, after.end) if after else (stop, end)

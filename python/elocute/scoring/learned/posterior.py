@@ -6,7 +6,7 @@ from elocute.files import StrPath
 from elocute.recognition.listener import Listener
 from elocute.scoring.learned import weights
 from elocute.scoring.learned.evidence import Evidence
-from elocute.scoring.learned.method import Graded, LearnedMethod, percentages
+from elocute.scoring.learned.method import LearnedMethod
 from elocute.scoring.learned.rater import ByLevel, Rater
 
 
@@ -25,12 +25,8 @@ class HistogramRater(Rater):
 
 
 class PosteriorMethod(LearnedMethod):
-    """Follows the reader as the default method does, and differs only in the grades."""
+    """Follows the reader as the default method does, and differs only in the scores."""
 
     def __init__(self, listener: Listener, calibration: StrPath | None) -> None:
         super().__init__(listener, None)
         self.rater = weights.load(calibration, "posterior", HistogramRater)
-
-    def grade(self, evidence: Evidence, fused: ByLevel) -> Graded:
-        ratings = self.rater.rate(evidence)
-        return Graded(percentages(ratings["word"]), None, *percentages(ratings["sentence"]))

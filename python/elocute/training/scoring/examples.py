@@ -8,8 +8,8 @@ from elocute.recognition.prompt import Prompt
 from elocute.scoring.learned.ear import Ear
 from elocute.scoring.learned.evidence import Evidence, Floats, gather
 from elocute.scoring.learned.rater import SENTENCE_OUTPUTS, ByLevel
-from elocute.training.scoring.clips import Kind
-from elocute.training.scoring.degrade import degrade
+from elocute.training.scoring.clips import RATE, Kind
+from elocute.training.scoring.degrade import degrade, through_codec
 from elocute.training.scoring.trials import UNRATED, Slot, Trial, Variant
 
 
@@ -30,7 +30,11 @@ class Example(NamedTuple):
 def run_trial(ear: Ear, trial: Trial, random: np.random.Generator) -> Example:
     """`ear` must not have been trained on the clip's speaker."""
     clip, slots = trial.clip, trial.slots
-    audio = degrade(clip.samples, random) if trial.degraded else clip.samples / np.float32(32768)
+    audio: Floats = clip.samples / np.float32(32768)
+    if trial.degraded and random.random() < 0.2 and len(audio) > RATE:
+        audio = through_codec(audio, "libmp3lame", int(random.choice([24000, 32000])))
+    elif trial.degraded:
+        audio = degrade(clip.samples, random)
     script = ear.plan(
         Prompt(
             " ".join(slot.text for slot in slots),

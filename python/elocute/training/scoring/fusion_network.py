@@ -22,6 +22,8 @@ def importance(example: Example) -> float:
     """How often an example is drawn. Real ratings lead; the rest keep the model honest."""
     if example.kind == "learners" and example.variant in ("text", "phones"):
         return 0.6 if example.degraded else 1.5
+    if (example.kind, example.variant) == ("native", "altered"):
+        return 0.2  # there are two for each clip
     return {"altered": 0.35, "off_script": 0.3}.get(example.variant, 0.4) * (
         0.5 if example.kind == "an4" else 1
     )
