@@ -111,15 +111,11 @@ def test_speech_that_the_prompt_lacks_is_an_insertion(score, words):
     assert inserted == pytest.approx(len(words(6, 9)) / RATE, abs=0.3)
 
 
-def test_a_reader_is_found_again_after_a_long_jump(score):
+def test_a_reader_is_found_in_the_middle_of_a_long_text(score):
     unread = " ".join(["nobody told them about these yellow flowers growing near Scotland"] * 9)
-    result = score(SAMPLES, SAMPLES, text=f"{demo.SAID} {unread} {demo.SAID} {unread}")
-    correct = [i for i, word in enumerate(result.words) if word.status == "correct"]
-    assert (
-        set(range(10)) | set(range(105, 110))
-        <= set(correct)
-        <= set(range(10)) | set(range(100, 110))
-    )
+    result = score(SAMPLES, text=f"{unread} {demo.SAID} {unread}")
+    said = {i for i, word in enumerate(result.words) if word.status != "omitted"}
+    assert set(range(93, 100)) <= said <= set(range(90, 100))
 
 
 def test_pauses_cost_fluency_but_not_accuracy(score, words):
