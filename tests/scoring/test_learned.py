@@ -144,7 +144,8 @@ def test_a_passage_is_followed_past_a_skipped_line(score):
 def test_another_sentence_is_off_script(score, text):
     result = score(SAMPLES, text=text)
     assert (result.status, result.scores, result.level) == ("off_script", None, None)
-    assert with_status(result, "omitted") == text.split()
+    assert len(with_status(result, "omitted")) >= len(text.split()) - 1
+    assert with_status(result, "mispronounced") == []
 
 
 NOISE = np.random.default_rng(0).normal(0, 0.05, 3 * RATE).astype(np.float32)

@@ -111,7 +111,7 @@ def _listen(
     status, trail, evidence, _ = scoring.examine(
         script, listener.hear(audio, None, scoring.normalisation)
     )
-    if evidence is None:
+    if evidence is None or status == "off_script":
         raise ManifestError(f"its status is {status}")
     return _Units(
         scoring.rater.hidden(evidence),

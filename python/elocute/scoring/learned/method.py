@@ -26,7 +26,7 @@ _SHORTEST_INSERTION = 20  # frames of speech; anything less is a breath or the t
 
 
 class Examination(NamedTuple):
-    """There is evidence, with the fusion's ratings of it, only if the status allows scores."""
+    """There is evidence, with the fusion's ratings of it, only if some word was found."""
 
     status: Status
     trail: Trail
@@ -60,32 +60,34 @@ class LearnedMethod:
         return self._ear.plan(prompt)
 
     def examine(self, script: Script, heard: Heard) -> Examination:
-        """Follow the reader, and weigh the evidence if it was this prompt that was read."""
+        """Follow the reader, weigh the evidence, and decide whether this prompt was read."""
         hearing = self._ear.listen(script, heard.observation)
-        trail = hearing.trail
-        speech = self._speech_frames(hearing)
+        trail, speech = hearing.trail, self._speech_frames(hearing)
         if np.count_nonzero(speech) < _FEWEST_SPEECH_FRAMES:
             return Examination("no_speech", trail, None, {})
-        if trail.takes and not _found_by_chance(trail):
-            evidence = gather(self._listener.model, script, hearing)
-            fused = self._fusion.rate(evidence)
-            if fused["sentence"][-1, 0] <= OFF_SCRIPT:
-                spoken = [
-                    s
-                    for s in trail.inserted
-                    if speech[s.start : s.end].sum() >= _SHORTEST_INSERTION
-                ]
-                trail = trail._replace(inserted=spoken)
-                stopped_early = len(script.tokens) - trail.takes[-1].word > 2
-                partial = stopped_early or len(trail.takes) < 0.75 * len(script.tokens)
-                return Examination("partial" if partial else "ok", trail, evidence, fused)
-        return Examination("off_script", trail, None, {})
+        if not trail.takes or _found_by_chance(trail):
+            return Examination("off_script", trail, None, {})
+        evidence = gather(self._listener.model, script, hearing)
+        fused = self._fusion.rate(evidence)
+        status: Status = "ok"
+        if fused["sentence"][-1, 0] > OFF_SCRIPT:
+            status = "off_script"
+        elif len(script.tokens) - trail.takes[-1].word > 2 or len(trail.takes) < 0.75 * len(
+            script.tokens
+        ):
+            status = "partial"
+        spoken = [s for s in trail.inserted if speech[s.start : s.end].sum() >= _SHORTEST_INSERTION]
+        return Examination(status, trail._replace(inserted=spoken), evidence, fused)
 
     def judge(self, plan: Script, heard: Heard) -> Judgement:
         status, trail, evidence, fused = self.examine(plan, heard)
         if evidence is None:
             return Judgement(status, None, None, self._words(plan, {}))
         graded = self._grade(evidence, fused)
+        said = self._said(plan, trail, graded, evidence)
+        if status == "off_script":
+            found = {i: word for i, word in said.items() if word.status == "correct"}
+            return Judgement(status, None, None, self._words(plan, found))
         completeness = len(trail.takes) / len(plan.tokens)
         scores = Scores(
             round(graded.overall * completeness),
@@ -98,7 +100,7 @@ class LearnedMethod:
             status,
             scores,
             level_of(scores.overall),
-            self._words(plan, self._said(plan, trail, graded, evidence)),
+            self._words(plan, said),
             self._insertions(plan, trail),
         )
 

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import NamedTuple
@@ -27,9 +27,11 @@ _JUMP = 36.0  # with the 92 that its phones' transitions cost, this is just insi
 _LANE_REACH, _LOST_PHONES, _LANDINGS = 12, 13, 300
 _SEARCH = _engine.SearchOptions(beam=160, max_active=400)
 _FRAMES_PER_PHONE = 4  # the least unexplained speech that can stand for a word
-# A clear reader's phones cost about this much per frame. For each further unit, a short word that
+# A clear reader's phones cost about this much per frame. For each further unit, a word that
 # seems missing is taken to be merely unclear, unless keeping it costs more than `_DOUBT`.
-_CLEAR_COST, _DOUBT = 1.6, 45.0
+_CLEAR_COST, _DOUBT = 1.5, 45.0
+_WORST_COST = 7.0  # per frame; beyond it lie the penalties of jumps, which say nothing of clarity
+_LONGEST_SENTENCE = 25  # words that are worth searching again as a whole
 _START = attrgetter("start")
 
 
@@ -125,8 +127,11 @@ def _fill_gaps(
 ) -> None:
     """Look again wherever words are missing, from the end back, so that indices stay valid."""
     path, takes, repeated = trail.path, trail.takes, trail.repeated
-    said = [segment for take in takes for segment in take.segments]
-    cost = -_score(said) / sum(s.end - s.start for s in said) if said else 2 * _CLEAR_COST
+    speech = [segment for segment in path if segment.phone != model.silence]
+    cost = sum(min(-s.score, _WORST_COST * (s.end - s.start)) for s in speech) / max(
+        1, _frames(speech)
+    )
+    doubt = _DOUBT * (cost - _CLEAR_COST)
 
     def frames_of(start: int, end: int) -> slice:
         return slice(*(bisect_left(path, frame, key=_START) for frame in (start, end)))
@@ -142,24 +147,32 @@ def _fill_gaps(
         repeated[:] = [take for take in repeated if not start <= take.start < end]
         return forced.takes(new)
 
+    # A very unclear reading can pass for other speech, and put its words in the wrong places.
+    words = len(script.tokens)
+    unexplained = _frames(speech) - sum(_frames(take.segments) for take in takes)
+    if doubt > 0 and words <= _LONGEST_SENTENCE and unexplained > 10 * (words - len(takes)):
+        takes[:] = realign(0, words, 0, scorer.frames, 2 * doubt * (words - len(takes))) or takes
+
     for i in range(len(takes), -1, -1):
         before, after = takes[i - 1] if i else None, takes[i] if i < len(takes) else None
         first, start = (before.word + 1, before.end) if before else (0, 0)
         stop, end = (after.word, after.start) if after else (len(script.tokens), scorer.frames)
-        if first == stop:
+        if not 0 < stop - first <= _LONGEST_SENTENCE:
             continue
-        spare = sum(
-            s.end - s.start for s in path[frames_of(start, end)] if s.phone != model.silence
-        )
+        spare = _frames(s for s in path[frames_of(start, end)] if s.phone != model.silence)
         if count := _how_many_fit(script.readings[first:stop], spare):
             # A clear reader who misses a whole phrase has said something else, not said it badly.
             allowance = math.inf if stop - first <= 2 else spare * 2.5 * (cost - 1.3)
             takes[i:i] = realign(first, first + count, start, end, allowance)
-        elif stop - first <= 2 and cost > _CLEAR_COST:
+        elif stop - first <= 2 and doubt > 0:
             first, start = (before.word, before.start) if before else (first, start)
             stop, end = (after.word + 1, after.end) if after else (stop, end)
-            if found := realign(first, stop, start, end, _DOUBT * (cost - _CLEAR_COST)):
+            if found := realign(first, stop, start, end, doubt):
                 takes[max(i - 1, 0) : i + 1] = found
+
+
+def _frames(segments: Iterable[Segment]) -> int:
+    return sum(segment.end - segment.start for segment in segments)
 
 
 def _score(segments: list[Segment]) -> float:

@@ -168,14 +168,12 @@ class Recipe:
         return list(chain(*parallel(of_clip, len(aligned))))
 
     def _cross_validate(self, examples: list[Example]) -> list[Predicted]:
-        """With two members per fold, where the shipped fusion has more."""
+        """With one member per fold, where the shipped fusion has several."""
 
         def of_fold(fold: int) -> list[Predicted]:
             rest = [example for example in examples if example.fold != fold]
-            members = [
-                fusion_network.train_member(rest, self.fusion_steps, seed) for seed in range(2)
-            ]
-            fusion = Fusion(fusion_network.export(members))
+            member = fusion_network.train_member(rest, self.fusion_steps, 0)
+            fusion = Fusion(fusion_network.export([member]))
             return [(e, e.evidence and fusion.rate(e.evidence)) for e in examples if e.fold == fold]
 
         return list(chain(*parallel(of_fold, FOLDS)))

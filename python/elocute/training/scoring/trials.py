@@ -75,6 +75,16 @@ def trials(clip: Clip, others: Sequence[Clip], random: np.random.Generator) -> I
             yield Trial("altered", piece, chance(0.4), altered, _moved(clip, altered))
         else:
             yield Trial("excerpt", piece, chance(0.4), _slots(piece), _moved(clip, _slots(piece)))
+    if len(clip.words) > 2 and chance(0.2):
+        slots, said = _slots(clip), int(random.integers(1, len(clip.words) - 1))
+        unread = [_unrated(slot) for slot in slots[said:]]
+        yield Trial(
+            "incomplete",
+            clip.excerpt(0, said),
+            chance(0.3),
+            slots[:said] + unread,
+            _moved(clip, slots[:said]),
+        )
     if clip.sentence and len(clip.words) > 2 and chance(0.15):
         halting = _with_pauses(clip, random)
         yield Trial("halting", halting, chance(0.3), _slots(clip), halting.sentence)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from elocute.scoring.learned.method import OFF_SCRIPT
+from elocute.scoring.learned.method import OFF_SCRIPT, PASS_MARK
 from elocute.scoring.learned.rater import SENTENCE_OUTPUTS, ByLevel, Level
 from elocute.training.scoring.examples import Example
 
@@ -21,8 +21,16 @@ def agreement(predicted: Sequence[Predicted]) -> dict[str, float]:
             or example.variant not in ("text", "phones")
         ):
             continue
-        if ratings is None or ratings["sentence"][-1, 0] > OFF_SCRIPT:
+        if ratings is None:
             ratings = {level: np.zeros_like(target) for level, target in example.targets.items()}
+        elif example.evidence and ratings["sentence"][-1, 0] > OFF_SCRIPT:
+            correct = ratings["word"] >= PASS_MARK / 100
+            lengths = np.diff(example.evidence.word_starts, append=ratings["phone"].shape[1])
+            ratings = {
+                "phone": ratings["phone"] * np.repeat(correct, lengths),
+                "word": ratings["word"] * correct,
+                "sentence": 0 * ratings["sentence"],
+            }
         level: Level = "phone" if example.variant == "phones" else "word"
         pairs.setdefault(level, []).extend(
             zip(ratings[level][0], example.targets[level][0], strict=True)
