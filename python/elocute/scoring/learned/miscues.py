@@ -24,7 +24,9 @@ _EACH_FURTHER_WORD = 10.0
 _INSERT = 25.0
 _SUBSTITUTE = 12.0
 _JUMP = 36.0  # with the 92 that its phones' transitions cost, this is just inside the beam
-_LANE_REACH, _LOST_PHONES, _LANDINGS = 12, 13, 300
+_LOST_PHONES = 13
+_LANE_REACH = 12  # words that a lane can pass within the beam
+_LANDINGS = 300  # at most, spread over the text, which bounds the work while the reader is lost
 _SEARCH = _engine.SearchOptions(beam=160, max_active=400)
 _FRAMES_PER_PHONE = 4  # the least unexplained speech that can stand for a word
 # A clear reader's phones cost about this much per frame. For each further unit, a word that
@@ -128,9 +130,8 @@ def _fill_gaps(
     """Look again wherever words are missing, from the end back, so that indices stay valid."""
     path, takes, repeated = trail.path, trail.takes, trail.repeated
     speech = [segment for segment in path if segment.phone != model.silence]
-    cost = sum(min(-s.score, _WORST_COST * (s.end - s.start)) for s in speech) / max(
-        1, _frames(speech)
-    )
+    total = sum(min(-s.score, _WORST_COST * (s.end - s.start)) for s in speech)
+    cost = total / max(1, _frames(speech))
     doubt = _DOUBT * (cost - _CLEAR_COST)
 
     def frames_of(start: int, end: int) -> slice:

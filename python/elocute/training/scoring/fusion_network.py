@@ -29,9 +29,15 @@ def importance(example: Example) -> float:
     )
 
 
-def error_weight(example: Example) -> float:
-    """Planted errors are rare among a native's words, and would otherwise be given the benefit."""
-    return 2.5 if example.variant == "altered" and example.kind != "learners" else 1.0
+def error_weights(example: Example) -> tuple[float, float]:
+    """How much a wrong phone and a wrong word count.
+
+    Planted errors are rare among a native's words, which would be given the benefit of the doubt.
+    But experts forgive learners many such errors, so there they count less than real ratings.
+    """
+    if example.variant != "altered":
+        return 1.0, 1.0
+    return (0.4, 0.6) if example.kind == "learners" else (0.8, 1.9)
 
 
 class Batch(NamedTuple):
@@ -43,7 +49,7 @@ class Batch(NamedTuple):
     sentence_of_phone: Tensor
     sentence_of_word: Tensor
     completeness: Tensor
-    error_weights: Tensor  # per sentence, for its poorly rated phones and words
+    error_weights: Tensor  # [sentences, phone and word]
     targets: dict[Level, Tensor]  # [items, outputs]
 
 
@@ -58,7 +64,7 @@ def collate(examples: Sequence[Example]) -> Batch:
         torch.from_numpy(np.repeat(sentence_of_word, lengths)),
         torch.from_numpy(sentence_of_word),
         torch.tensor([example.completeness for example in examples]),
-        torch.tensor([error_weight(example) for example in examples]),
+        torch.tensor([error_weights(example) for example in examples]),
         {
             level: torch.from_numpy(np.concatenate([e.targets[level].T for e in examples]))
             for level in _LEVEL_WEIGHTS
@@ -201,8 +207,8 @@ def _loss(logits: dict[Level, Tensor], batch: Batch) -> Tensor:
     errors = (scores - wanted[:, :-1].nan_to_num()) * wanted[:, :-1].isfinite()
     total = total + _LEVEL_WEIGHTS["sentence"] * errors.square().mean()
     owners: dict[Level, Tensor] = {"phone": batch.sentence_of_phone, "word": batch.sentence_of_word}
-    for level, owner in owners.items():
+    for column, (level, owner) in enumerate(owners.items()):
         known, target = batch.targets[level].isfinite(), batch.targets[level].nan_to_num()
-        weights = known * torch.where(target < 0.5, batch.error_weights[owner, None], 1.0)
+        weights = known * torch.where(target < 0.5, batch.error_weights[owner, column, None], 1.0)
         total = total + _LEVEL_WEIGHTS[level] * entropy(logits[level], target, weights)
     return total
