@@ -4,10 +4,8 @@ import asyncio
 import multiprocessing
 import os
 import pickle
-import signal
 import subprocess
 import sys
-import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import numpy as np
@@ -89,12 +87,20 @@ def test_a_timeout_stops_a_long_call(call, long_job):
         call(*long_job, sample_rate=16000, timeout=0.4)
 
 
-def test_ctrl_c_stops_a_long_call(scorer, long_job):
-    timer = threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT))
-    timer.start()
-    with pytest.raises(KeyboardInterrupt):
-        scorer.score(*long_job, sample_rate=16000)
-    timer.join()
+def test_ctrl_c_stops_a_long_call():
+    # In a process of its own: here, Hypothesis's garbage-collection hook could swallow the signal.
+    code = """
+import os, signal, threading, numpy, elocute, elocute.demo as d
+from elocute.audio import load
+signal.signal(signal.SIGINT, signal.default_int_handler)
+scorer, samples = elocute.Scorer(), numpy.tile(load(d.AUDIO, None, 16000).samples, 1500)
+threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
+try:
+    scorer.score(samples, " ".join([d.PROMPT] * 1500), sample_rate=16000)
+except KeyboardInterrupt:
+    print("stopped")
+"""
+    assert run_python(code).stdout.strip() == b"stopped"
 
 
 def test_score_async_leaves_the_loop_free_and_stops_when_cancelled(scorer, long_job):
