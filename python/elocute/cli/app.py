@@ -7,14 +7,14 @@ from typing import Annotated
 
 import typer
 
-from elocute.cli import rating, reading
+from elocute.cli import prosody, rating, reading, recognition, serving, text_tools, training
 from elocute.cli.terminal import note, show
 from elocute.errors import ElocuteError
 from elocute.reports.cells import plain
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-for command in reading.demo, reading.score, reading.align, rating.evaluate, rating.calibrate:
-    app.command()(command)
+for commands in reading, recognition, prosody, rating, training, text_tools, serving:
+    commands.register(app)
 
 
 def _show_version(asked: bool) -> None:

@@ -15,6 +15,11 @@ from elocute.reports.cells import plain
 from elocute.reports.training import agreement_table, refitted_table, trials_table
 
 
+def register(app: typer.Typer) -> None:
+    for command in evaluate, calibrate:
+        app.command()(command)
+
+
 def evaluate(
     manifest: options.RatedManifest,
     as_json: options.Json = False,

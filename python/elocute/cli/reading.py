@@ -5,6 +5,8 @@ Each imports the decoder only when it runs, which keeps `--help` quick.
 
 from typing import TYPE_CHECKING
 
+import typer
+
 import elocute
 from elocute.cli import options
 from elocute.cli.terminal import show
@@ -13,6 +15,11 @@ from elocute.reports.recording import alignment_report, score_report
 
 if TYPE_CHECKING:
     from elocute.cli.jobs import Request
+
+
+def register(app: typer.Typer) -> None:
+    for command in demo, score, align:
+        app.command()(command)
 
 
 def score(

@@ -12,7 +12,7 @@ from elocute.models.front_end import FrontEndSettings
 from elocute.models.sphinx.definition import Definition, read_definition
 from elocute.models.sphinx.parameters import Codebooks, read_codebooks, read_sendump, read_tensor
 from elocute.models.sphinx.settings import read_settings
-from elocute.models.triphones import build_hmms
+from elocute.models.triphones import build_hmms, without_contexts
 
 # Sphinx's floors, which training relies on: it leaves unused Gaussians with zeros.
 _VARIANCE_FLOOR, _WEIGHT_FLOOR = 1e-4, 1e-7
@@ -30,11 +30,17 @@ class AcousticModel:
     front_end: _engine.FrontEnd
     mixtures: _engine.MixtureModel
     hmms: _engine.HmmSet
+    plain_hmms: _engine.HmmSet  # the same phones, whatever their context
     base_state: list[int]  # per senone: phone * states + state
     # Each context-independent state collapsed to one Gaussian: [phones, states, features].
     state_means: NDArray[np.float64]
     state_variances: NDArray[np.float64]
     typical_speech: _engine.MixtureModel | None  # guides the choice of a warp
+    # What training measured, where that is known: the average recording's mean log energies, and
+    # per phone its mean log likelihood per frame when rightly recognised, and how often it is.
+    prior_mean: tuple[float, ...] = ()
+    phone_likelihoods: tuple[float, ...] = ()
+    phone_reliabilities: tuple[float, ...] = ()
 
     @property
     def states(self) -> int:
@@ -83,6 +89,7 @@ def _assemble(folder: Path, name: str) -> AcousticModel:
     if dimension != sum(means.stream_widths):
         raise ValueError(f"feat.params gives {dimension} features, which its Gaussians do not have")
 
+    transitions = read_tensor(folder / "transition_matrices")
     plain = definition.senones[: len(definition.phones)]
     moments = _collapse(means, variances, weights[plain], codebook_of_senone[plain])
     speech = ~np.array(definition.filler) & (np.array(definition.phones) != "SIL")
@@ -96,7 +103,8 @@ def _assemble(folder: Path, name: str) -> AcousticModel:
         _engine.MixtureModel(
             means.stream_widths, means.values, variances.values, weights, codebook_of_senone
         ),
-        build_hmms(definition, read_tensor(folder / "transition_matrices")),
+        build_hmms(definition, transitions),
+        build_hmms(without_contexts(definition), transitions),
         base_state.tolist(),
         *moments,
         _typical_speech(settings, *(m[speech] for m in moments)) if projection is None else None,

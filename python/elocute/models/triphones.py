@@ -1,5 +1,7 @@
 """Give every phone in every context an HMM, borrowing the nearest where the model has none."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -34,6 +36,17 @@ def build_hmms(definition: Definition, transitions: NDArray[np.float32]) -> _eng
         senones=definition.senones[example],
         matrix_of_hmm=definition.matrices[example],
         transitions=logs,
+    )
+
+
+def without_contexts(definition: Definition) -> Definition:
+    """The context-independent phones alone."""
+    phones = len(definition.phones)
+    return replace(
+        definition,
+        contexts=definition.contexts[:0],
+        senones=definition.senones[:phones],
+        matrices=definition.matrices[:phones],
     )
 
 

@@ -1,0 +1,7 @@
+"""The command that recognises speech."""
+
+import typer
+
+
+def register(app: typer.Typer) -> None:
+    pass

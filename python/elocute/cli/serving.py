@@ -1,0 +1,7 @@
+"""The commands that start the service and describe the install."""
+
+import typer
+
+
+def register(app: typer.Typer) -> None:
+    pass
