@@ -43,7 +43,7 @@ def file_blocks(file: IO[bytes], sample_rate: int | None) -> Generator[Block, No
 def open_container(file: IO[bytes]) -> InputContainer:
     """Open a file that has an audio track in one of the allowed formats."""
     try:
-        container = av.open(file, "r", container_options=_OPTIONS, metadata_errors="replace")
+        container = av.open(file, "r", container_options=_OPTIONS)
     except av.FFmpegError as error:
         raise AudioError(
             "the file is not WAV, FLAC, MP3, Ogg, WebM or M4A audio, or its header is damaged or "
