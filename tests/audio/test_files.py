@@ -143,3 +143,12 @@ def test_webm_clusters_of_unknown_size_are_read_and_checked():
     np.testing.assert_array_equal(samples_of(as_browsers_write), samples_of(content))
     with pytest.raises(AudioError, match="cut off"):
         samples_of(as_browsers_write[:-30])
+
+
+def test_a_title_that_is_not_utf8_is_ignored():
+    content = encode(np.arange(1600, dtype=np.int16))
+    chunk = b"LIST\x10\0\0\0INFOINAM\x04\0\0\0caf\xe9"
+    size = (len(content) + len(chunk) - 8).to_bytes(4, "little")
+    start = content.index(b"data")
+    tagged = b"RIFF" + size + content[8:start] + chunk + content[start:]
+    np.testing.assert_array_equal(samples_of(tagged), samples_of(content))

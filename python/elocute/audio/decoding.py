@@ -93,8 +93,8 @@ def decoded_frames(container: InputContainer) -> Generator[av.AudioFrame, None, 
         except av.InvalidDataError:
             if not is_mp3:  # there, tags among the frames reach the decoder
                 raise
-    if is_mp3 and last is not None and track.rate:
-        mp3.check_last_frame(bytes(last), track.rate)
+    if is_mp3 and last is not None and track.cctx.rate:
+        mp3.check_last_frame(bytes(last), track.cctx.rate)
 
 
 def _block(frame: av.AudioFrame, rate: int) -> Block:
@@ -131,7 +131,7 @@ def _check_whole_duration(file: IO[bytes]) -> None:
 
 def _check_complete(container: InputContainer, file: IO[bytes], seconds: float) -> None:
     """FLAC and MP3 have no sizes to check, but their first frame may state the duration."""
-    rate = container.streams.audio[0].rate
+    rate = container.streams.audio[0].cctx.rate
     if container.format.name == "flac":
         stated = _stated_seconds(container)
     elif container.format.name == "mp3" and rate:
