@@ -10,6 +10,7 @@ from elocute.errors import ElocuteError, ModelError, TextError
 from elocute.lexicon.g2p import BOUNDARY, Guesser
 from elocute.models.dictionary import read_dictionary
 from elocute.training import g2p_alignment, g2p_ngrams
+from elocute.training.word_errors import count_errors
 
 Pronunciations: TypeAlias = Mapping[str, Sequence[tuple[str, ...]]]
 
@@ -58,20 +59,11 @@ def evaluate(guesser: Guesser, dictionary: Pronunciations) -> ErrorRates:
             guessed = guesser.guess(word)
         except TextError:
             guessed = ()
-        distance, length = min((_edit_distance(guessed, p), len(p)) for p in pronunciations)
+        distance, length = min((count_errors(p, guessed).errors, len(p)) for p in pronunciations)
         wrong += distance > 0
         edits += distance
         phones += length
     return ErrorRates(wrong / len(dictionary), edits / phones)
-
-
-def _edit_distance(first: Sequence[str], second: Sequence[str]) -> int:
-    row = list(range(len(second) + 1))
-    for phone in first:
-        above, row = row, [row[0] + 1]
-        for place, other in enumerate(second):
-            row.append(min(row[-1] + 1, above[place + 1] + 1, above[place] + (phone != other)))
-    return row[-1]
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
