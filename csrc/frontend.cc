@@ -2,7 +2,9 @@
 #include <pybind11/native_enum.h>
 
 #include "csrc/bindings.h"
+#include "engine/frontend/formants.h"
 #include "engine/frontend/observe.h"
+#include "engine/frontend/pitch.h"
 
 namespace elocute::bindings {
 namespace {
@@ -12,9 +14,30 @@ std::span<const float> mono(const Array<float>& samples) {
   return view(samples);
 }
 
+void bind_prosody(py::module_& module) {
+  module.def(
+      "track_pitch",
+      [](const Array<float>& samples) {
+        const auto track = without_gil([values = mono(samples)] { return track_pitch(values); });
+        return std::pair(to_array(track.hertz), to_array(track.energy));
+      },
+      "samples"_a);
+  module.def(
+      "track_formants",
+      [](const Array<float>& samples, float ceiling) {
+        const auto track =
+            without_gil([=, values = mono(samples)] { return track_formants(values, ceiling); });
+        const std::vector<py::ssize_t> shape = {std::ssize(track.hertz) / kFormants, kFormants};
+        return std::pair(Array<float>(shape, track.hertz.data()),
+                         Array<float>(shape, track.bandwidths.data()));
+      },
+      "samples"_a, "ceiling"_a);
+}
+
 }  // namespace
 
 void bind_frontend(py::module_& module) {
+  bind_prosody(module);
   py::native_enum<Derivative>(module, "Derivative", "enum.Enum")
       .value("NONE", Derivative::kNone)
       .value("DELTA", Derivative::kDelta)

@@ -19,6 +19,8 @@ from elocute.results import Alignment, Insertion, Phone, Result, Scores, Word
 
 if TYPE_CHECKING:
     from elocute.batch import Failure
+    from elocute.prosody.comparison import Comparison
+    from elocute.prosody.tracks import formants, pitch
     from elocute.recognition.aligner import Aligner
     from elocute.recognition.features import mfcc
     from elocute.recognition.prompt import Prompt
@@ -26,10 +28,13 @@ if TYPE_CHECKING:
 else:
     _HOMES = {
         "Aligner": "recognition.aligner",
+        "Comparison": "prosody.comparison",
         "Failure": "batch",
         "Prompt": "recognition.prompt",
         "Scorer": "scoring.scorer",
+        "formants": "prosody.tracks",
         "mfcc": "recognition.features",
+        "pitch": "prosody.tracks",
     }
 
     def __getattr__(name: str) -> object:
@@ -46,6 +51,7 @@ __all__ = [
     "Aligner",
     "Alignment",
     "AudioError",
+    "Comparison",
     "ElocuteError",
     "Failure",
     "Insertion",
@@ -60,5 +66,7 @@ __all__ = [
     "TextError",
     "TimeLimitError",
     "Word",
+    "formants",
     "mfcc",
+    "pitch",
 ]
