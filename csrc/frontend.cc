@@ -50,13 +50,26 @@ void bind_frontend(py::module_& module) {
            "remove_dc"_a, "filters"_a, "lowest"_a, "highest"_a, "round_filters"_a, "unit_area"_a,
            "double_width"_a);
   py::class_<ObserveOptions>(module, "ObserveOptions")
-      .def(py::init<std::shared_ptr<MixtureModel>, float, std::vector<float>, float>(),
+      .def(py::init<std::shared_ptr<MixtureModel>, float, std::vector<float>, float, float>(),
            "typical_speech"_a = py::none(), "warp"_a = 1.f, "prior_mean"_a = std::vector<float>(),
-           "prior_frames"_a = 0.f);
+           "prior_frames"_a = 0.f, "warp_frames"_a = 0.f)
+      .def_readonly("prior_mean", &ObserveOptions::prior_mean)
+      .def_readonly("prior_frames", &ObserveOptions::prior_frames)
+      .def_readonly("warp_frames", &ObserveOptions::warp_frames);
+  module.def(
+      "find_speech",
+      [](const Array<float>& samples, int shift) {
+        require(shift > 0, "the shift must be positive");
+        return to_array(without_gil([shift, values = mono(samples)] {
+          return find_activity(values, static_cast<int>(values.size() / shift), shift).speech;
+        }));
+      },
+      "samples"_a, "shift"_a);
   py::class_<Observation>(module, "Observation")
       .def_readonly("features", &Observation::features)
       .def_readonly("log_energies", &Observation::log_energies)
       .def_readonly("warp", &Observation::warp)
+      .def_readonly("weight", &Observation::weight)
       .def_property_readonly("mean", [](const Observation& seen) { return to_array(seen.mean); })
       .def_property_readonly(
           "loudness", [](const Observation& seen) { return to_array(seen.activity.loudness); })

@@ -92,14 +92,18 @@ Observation observe(const FrontEnd& front_end, std::span<const float> samples,
     conditioning.gain = std::pow(10.f, (kLevel - std::max(seen.activity.level, -120.f)) / 20);
     conditioning.floor = kFloor;
   }
-  seen.warp = conditioning.warp = options.typical_speech
-                                      ? choose_warp(front_end, samples, conditioning.gain,
-                                                    seen.activity.speech, *options.typical_speech)
-                                      : options.warp;
-
   std::vector<float> weights = dilate(seen.activity.speech, kHangover);
   for (float& weight : weights) weight += 1e-4f;  // with no speech, every frame counts alike
-  const float heard = std::reduce(weights.begin(), weights.end());
+  const float heard = seen.weight = std::reduce(weights.begin(), weights.end());
+
+  seen.warp = options.warp;
+  if (options.typical_speech) {
+    const float own = choose_warp(front_end, samples, conditioning.gain, seen.activity.speech,
+                                  *options.typical_speech);
+    seen.warp = own + options.warp_frames / (options.warp_frames + heard) * (options.warp - own);
+  }
+  conditioning.warp = seen.warp;
+
   const auto mean_of = [&](const Frames& log_energies) {
     std::vector<float> mean = row_means(log_energies, weights);
     const float pull = options.prior_frames / (options.prior_frames + heard);

@@ -16,6 +16,8 @@ struct ObserveOptions {
   // drawn towards this one, which counts as `prior_frames` frames. May be empty.
   std::vector<float> prior_mean;
   float prior_frames = 0;
+  // A warp that is chosen is likewise drawn towards `warp`, which counts as this many frames.
+  float warp_frames = 0;
 };
 
 struct Observation {
@@ -24,6 +26,7 @@ struct Observation {
   std::vector<float> mean;
   Activity activity;
   float warp = 1;
+  float weight = 0;  // how many frames the recording counted as, against the priors
 };
 
 Observation observe(const FrontEnd& front_end, std::span<const float> samples,

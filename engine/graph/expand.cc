@@ -164,7 +164,7 @@ class Expander {
     require(0 <= words_.stand_in && words_.stand_in < hmms_.phones() &&
                 std::isfinite(words_.stand_in_weight),
             "the stand-in needs a phone and a finite weight");
-    const int hmm = hmms_.hmm(Position::kSingle, words_.stand_in, hmms_.silence(), hmms_.silence());
+    const int hmm = hmms_.alone(words_.stand_in);
     std::vector<int> twin(out_.nodes.size(), kNone);
     for (size_t i = 0; i < twin.size(); ++i) {
       Node copy = out_.nodes[i];

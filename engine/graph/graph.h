@@ -4,10 +4,9 @@
 #include <memory>
 
 #include "engine/graph/hmm_set.h"
+#include "engine/index.h"
 
 namespace elocute {
-
-inline constexpr int kNone = -1;
 
 // One way from a state of the word graph to another: a word, a filler such as silence, or, with
 // no phones, a jump. Fillers and jumps give their neighbours the context of silence.
@@ -36,6 +35,8 @@ struct Node {
   int frames_after = 0;   // the fewest that must follow this node to reach the end
   int frames_needed = 0;  // the same, counting this node's own
   int rank = 0;           // a junction leads only to junctions of a higher rank
+  int ended_word = kNone;  // in a language's graph, the word that is over when this node is
+  float lookahead = 0;     // weight that its tokens have been given before it is due
 };
 
 struct Arc {
@@ -57,7 +58,8 @@ class Graph {
   int start() const { return start_; }
   int end() const { return end_; }
   const Node& node(int index) const { return nodes_[index]; }
-  std::span<const Arc> arcs(int index) const {
+  // All of them, whatever the least weight that the search could use.
+  std::span<const Arc> arcs(int index, float = 0) const {
     return {arcs_.data() + first_arc_[index], arcs_.data() + first_arc_[index + 1]};
   }
   int fewest_frames() const { return nodes_[start_].frames_needed; }

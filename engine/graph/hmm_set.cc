@@ -61,6 +61,7 @@ HmmSet::HmmSet(const HmmParameters& parameters)
   for (size_t first = 0; first < parameters.transitions.size(); first += matrix_size) {
     const auto more = arrivals_of(parameters.transitions.subspan(first, matrix_size), states_);
     arrivals_.insert(arrivals_.end(), more.begin(), more.end());
+    fewest_frames_ = std::min(fewest_frames_, 1 + more.front().frames_to_leave);
   }
 }
 

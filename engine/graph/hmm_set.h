@@ -31,6 +31,7 @@ class HmmSet {
   int phones() const { return phones_; }
   int states() const { return states_; }
   int senone_count() const { return senone_count_; }
+  int fewest_frames() const { return fewest_frames_; }  // that any HMM takes
   int silence() const { return silence_; }
   bool is_filler(int phone) const { return filler_[phone]; }
 
@@ -38,6 +39,7 @@ class HmmSet {
     const size_t centre = static_cast<size_t>(position) * phones_ + phone;
     return hmm_of_context_[(centre * phones_ + left) * phones_ + right];
   }
+  int alone(int phone) const { return hmm(Position::kSingle, phone, silence_, silence_); }
   const int* senones(int hmm) const { return &senones_[static_cast<size_t>(hmm) * states_]; }
   // [states + 1]; the last is the exit.
   const Arrivals* arrivals(int hmm) const {
@@ -45,7 +47,7 @@ class HmmSet {
   }
 
  private:
-  int phones_, states_, silence_, senone_count_ = 0;
+  int phones_, states_, silence_, senone_count_ = 0, fewest_frames_ = states_;
   std::vector<bool> filler_;
   std::vector<int> hmm_of_context_, senones_, matrix_of_hmm_;
   std::vector<Arrivals> arrivals_;

@@ -16,6 +16,7 @@ struct SearchOptions {
 struct Segment {
   int word_arc, position, phone, start, end;
   float score;  // with the weights of the arcs that led into it
+  int ended_word = kNone;
 };
 
 struct Hypothesis {
