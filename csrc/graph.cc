@@ -32,7 +32,6 @@ void bind_language(py::module_& module) {
            }),
            "vocabulary"_a.none(false), "sources"_a, "targets"_a, "words"_a, "weights"_a,
            "final_weights"_a, "start"_a)
-      .def_property_readonly("choices", [](const Language& self) { return self.choices.size(); })
       .def("words", [](const Language& self) {
         std::vector<int> words;
         for (Choice choice : self.choices) {

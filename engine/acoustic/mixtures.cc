@@ -116,4 +116,22 @@ void MixtureScorer::score(int block, int senone, Lanes& out) {
   }
 }
 
+void MixtureScorer::shares(int block, int senone, Lanes* out) {
+  if (block != block_) start_block(block);
+  const size_t gaussians = model_.gaussians_, streams = model_.stream_widths_.size();
+  const Lanes* peak = densities(model_.codebook_of_senone_[senone]);
+  const float* weights = &model_.weights_[senone * streams * gaussians];
+  for (size_t stream = 0; stream < streams; ++stream, peak += 1 + gaussians) {
+    Lanes scale;
+    kernels().affine(weights, nullptr, 1, model_.gaussians_, peak + 1, &scale);
+    for (float& sum : scale.at) sum = 1 / sum;
+    for (size_t gaussian = 1; gaussian <= gaussians; ++gaussian) {
+      const float weight = *weights++;
+      Lanes share = peak[gaussian];
+      for (int i = 0; i < kBlock; ++i) share.at[i] *= weight * scale.at[i];
+      *out++ = share;
+    }
+  }
+}
+
 }  // namespace elocute

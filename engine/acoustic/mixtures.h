@@ -23,6 +23,10 @@ class MixtureModel {
   explicit MixtureModel(const MixtureParameters& parameters);
   int senones() const { return static_cast<int>(codebook_of_senone_.size()); }
   int dimension() const { return dimension_; }
+  int gaussians() const { return gaussians_; }
+  int codebooks() const { return static_cast<int>(senones_in_codebook_.size()); }
+  int codebook(int senone) const { return codebook_of_senone_[senone]; }
+  const std::vector<int>& stream_widths() const { return stream_widths_; }
 
  private:
   friend class MixtureScorer;
@@ -40,6 +44,8 @@ class MixtureScorer final : public StateScorer {
   int frames() const override { return features_.frames(); }
   int senones() const override { return model_.senones(); }
   void score(int block, int senone, Lanes& out) override;
+  // For training: each Gaussian's share of the senone's likelihood, as [streams, gaussians].
+  void shares(int block, int senone, Lanes* out);
 
  private:
   void start_block(int block);

@@ -85,9 +85,23 @@ class JointScorer(StateScorer):
     @property
     def mixture_ratios(self) -> Frames: ...
 
+class PairScorer(StateScorer):
+    def __init__(
+        self, first: StateScorer, first_plain: int, second: StateScorer, second_plain: int
+    ) -> None: ...
+
+def pair_hmms(
+    first: HmmSet,
+    second: HmmSet,
+    in_first: Sequence[int],
+    in_second: Sequence[int],
+    first_senones: int,
+) -> HmmSet: ...
 def rival_scores(
     table: Frames, states: int, phones: ArrayLike, bounds: ArrayLike, slack: int
 ) -> _Floats: ...
+def track_pitch(samples: ArrayLike) -> tuple[_Floats, _Floats]: ...
+def track_formants(samples: ArrayLike, ceiling: float) -> tuple[_Floats, _Floats]: ...
 
 class Derivative(enum.Enum):
     NONE = 0
@@ -120,7 +134,16 @@ class ObserveOptions:
         warp: float = 1.0,
         prior_mean: Sequence[float] = ...,
         prior_frames: float = 0.0,
+        warp_frames: float = 0.0,
     ) -> None: ...
+    @property
+    def prior_mean(self) -> list[float]: ...
+    @property
+    def prior_frames(self) -> float: ...
+    @property
+    def warp_frames(self) -> float: ...
+
+def find_speech(samples: ArrayLike, shift: int) -> _Floats: ...
 
 class Observation:
     @property
@@ -129,6 +152,8 @@ class Observation:
     def log_energies(self) -> Frames: ...
     @property
     def warp(self) -> float: ...
+    @property
+    def weight(self) -> float: ...
     @property
     def mean(self) -> _Floats: ...
     @property
@@ -163,6 +188,8 @@ class HmmSet:
         matrix_of_hmm: ArrayLike,
         transitions: ArrayLike,
     ) -> None: ...
+    @property
+    def senones(self) -> int: ...
 
 class Graph:
     def __init__(
@@ -176,9 +203,91 @@ class Graph:
     @property
     def fewest_frames(self) -> int: ...
 
+class MixtureStatistics:
+    def __init__(self, model: MixtureModel) -> None: ...
+    def add(
+        self, features: Frames, frames: ArrayLike, senones: ArrayLike, weights: ArrayLike
+    ) -> None: ...
+    @property
+    def counts(self) -> NDArray[np.float64]: ...
+    @property
+    def moments(self) -> NDArray[np.float64]: ...
+
+def forward_backward(
+    graph: Graph, scorer: StateScorer, beam: float, max_active: int
+) -> tuple[float, NDArray[np.void]]: ...
+
 class SearchOptions:
     def __init__(self, beam: float, max_active: int, nbest: int = 1) -> None: ...
 
 def search(
     graph: Graph, scorer: StateScorer, start: int, end: int, options: SearchOptions
 ) -> tuple[list[tuple[int, int, int, int, int, float]], list[tuple[list[int], float]]]: ...
+
+class Vocabulary:
+    def __init__(self, variants: ArrayLike, lengths: ArrayLike, phones: ArrayLike) -> None: ...
+
+class Language:
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        sources: ArrayLike,
+        targets: ArrayLike,
+        words: ArrayLike,
+        weights: ArrayLike,
+        final_weights: ArrayLike,
+        start: int,
+    ) -> None: ...
+    def words(self) -> NDArray[np.int32]: ...
+
+class NGramBuilder:
+    def __init__(self, vocabulary: Vocabulary, sentence_start: int, sentence_end: int) -> None: ...
+    def count(self, words: ArrayLike, log_probabilities: ArrayLike, backoffs: ArrayLike) -> None: ...
+    def add(self, words: ArrayLike, log_probabilities: ArrayLike, backoffs: ArrayLike) -> None: ...
+    def finish(self) -> Language: ...
+
+class LanguageOptions:
+    def __init__(
+        self, weight: float, word_penalty: float, silence_penalty: float, noise_penalty: float
+    ) -> None: ...
+
+class BackgroundScorer(StateScorer):
+    def __init__(self, scorer: StateScorer, plain_hmms: HmmSet) -> None: ...
+    @property
+    def best(self) -> Frames: ...
+
+class Decoder:
+    def __init__(
+        self,
+        hmms: HmmSet,
+        language: Language,
+        weights: LanguageOptions,
+        search: SearchOptions,
+        frames: int = ...,
+    ) -> None: ...
+    def advance(self, scorer: StateScorer, start: int, end: int) -> None: ...
+    def transcript(
+        self,
+    ) -> tuple[list[tuple[int, int, int, float, float]], list[tuple[list[int], float]], bool]: ...
+
+class Rule(enum.Enum):
+    FIRST = 0
+    FIRST_OR_SECOND = 1
+    FIRST_TWO = 2
+    FIRST_THREE = 3
+    FIRST_IF_RELIABLE = 4
+
+def hear_phones(
+    plain_hmms: HmmSet, table: Frames
+) -> list[tuple[int, int, int, int, int, float]]: ...
+def select_by_trust(
+    vocabulary: Vocabulary,
+    plain_hmms: HmmSet,
+    table: Frames,
+    means: Sequence[float],
+    reliable: Sequence[bool],
+    rule: Rule,
+) -> Language: ...
+def select_by_string(
+    vocabulary: Vocabulary, plain_hmms: HmmSet, table: Frames, count: int
+) -> Language: ...

@@ -11,6 +11,7 @@ SCHEMA = 1
 Seconds: TypeAlias = float
 Status: TypeAlias = Literal["ok", "partial", "no_speech", "off_script"]
 WordStatus: TypeAlias = Literal["correct", "mispronounced", "omitted"]
+Variant: TypeAlias = Literal["spelling", "native-spelling", "native-sounds"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,7 @@ class Word:
     """One word of the prompt: `text == prompt[span[0]:span[1]]`.
 
     `spoken` is set where the word is not said as written ("$5"), and `guessed` where no
-    dictionary had its pronunciation.
+    dictionary had its pronunciation. `variant` names the first-language variant that beat the word.
     """
 
     text: str
@@ -44,6 +45,7 @@ class Word:
     status: WordStatus | None = None
     score: int | None = None
     level: int | None = None
+    variant: Variant | None = None
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
@@ -174,6 +176,7 @@ def _scored_word(word: Word) -> dict[str, Any]:
         "status": word.status,
         "score": word.score,
         "level": word.level,
+        **({"variant": word.variant} if word.variant else {}),
         "phones": [
             {**_timed_phone(p), "score": p.score, "heard": p.heard, "heard_ipa": p.heard_ipa}
             for p in word.phones

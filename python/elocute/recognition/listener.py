@@ -5,7 +5,8 @@ from itertools import repeat
 from typing import NamedTuple
 
 from elocute import _engine
-from elocute.audio import Audio, load, quality_warnings
+from elocute.audio import Audio, Recording, load, quality_warnings
+from elocute.audio.recording import Samples
 from elocute.cancellation import checkpoint
 from elocute.errors import AudioError
 from elocute.files import StrPath
@@ -30,6 +31,12 @@ class Heard(NamedTuple):
     observation: _engine.Observation
     duration: Seconds
     warnings: tuple[str, ...]
+    recording: Recording
+
+    @property
+    def samples(self) -> Samples:
+        """At the model's rate."""
+        return self.recording.samples
 
 
 class Mark(NamedTuple):
@@ -82,7 +89,8 @@ class Listener:
         observation = self.model.front_end.observe(
             recording.samples, normalisation or self.normalisation
         )
-        return Heard(observation, round(recording.duration, 4), quality_warnings(recording))
+        warnings = quality_warnings(recording)
+        return Heard(observation, round(recording.duration, 4), warnings, recording)
 
     def force(
         self, graph: SearchGraph, heard: Heard, options: _engine.SearchOptions = _SEARCH

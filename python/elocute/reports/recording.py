@@ -79,6 +79,8 @@ def _poor_phones(word: Word, ipa: bool) -> Iterator[str]:
 
 
 def _reading(word: Word) -> Iterator[str]:
+    if word.variant:
+        yield f"sounded like the {word.variant} variant"
     if word.spoken:
         yield f'stands for "{word.spoken}"'
     if word.guessed:
