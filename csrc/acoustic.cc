@@ -3,6 +3,7 @@
 #include "engine/acoustic/joint.h"
 #include "engine/acoustic/mixtures.h"
 #include "engine/acoustic/network.h"
+#include "engine/acoustic/pair.h"
 #include "engine/acoustic/rivals.h"
 
 namespace elocute::bindings {
@@ -57,6 +58,20 @@ void bind_joint(py::module_& module) {
       .def_property_readonly("mixture_ratios", &JointScorer::mixture_ratios);
 }
 
+void bind_pair(py::module_& module) {
+  module.def(
+      "pair_hmms",
+      [](const HmmSet& first, const HmmSet& second, std::vector<int> in_first,
+         std::vector<int> in_second, int first_senones) {
+        const PairedPhones phones = {in_first, in_second, first_senones};
+        return without_gil([&] { return pair_hmms(first, second, phones); });
+      },
+      "first"_a, "second"_a, "in_first"_a, "in_second"_a, "first_senones"_a);
+  py::class_<PairScorer, StateScorer>(module, "PairScorer")
+      .def(py::init<StateScorer&, int, StateScorer&, int>(), "first"_a, "first_plain"_a, "second"_a,
+           "second_plain"_a, py::keep_alive<1, 2>(), py::keep_alive<1, 4>());
+}
+
 }  // namespace
 
 void bind_acoustic(py::module_& module) {
@@ -68,6 +83,7 @@ void bind_acoustic(py::module_& module) {
   bind_mixtures(module);
   bind_network(module);
   bind_joint(module);
+  bind_pair(module);
   module.def(
       "rival_scores",
       [](const Frames& table, int states, const Array<int>& phones, const Array<int>& bounds,

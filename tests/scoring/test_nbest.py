@@ -12,6 +12,7 @@ from elocute.audio import load
 from elocute.errors import AudioError, ModelError, OptionError
 from elocute.lexicon.competitors import Selection
 from elocute.recognition.listener import Listener
+from elocute.scoring.nbest.accent import Accent
 from elocute.scoring.nbest.classes import ClassDecoder
 from elocute.scoring.nbest.curves import SHIPPED, load_calibration
 from elocute.scoring.nbest.rules import FUSIONS, SENTENCE_RULES
@@ -76,9 +77,11 @@ def test_speech_too_short_for_the_text_is_refused(scorer):
 
 def test_the_spanish_variant_joins_a_class_only_if_it_sounds_different():
     listener, selection = Listener(), Selection(0.8, 1.1, 3)
-    plain, spanish = ClassDecoder(listener, selection), ClassDecoder(listener, selection, "es")
+    plain, spanish = (
+        ClassDecoder(listener, selection, Accent(listener.model, code)) for code in (None, "es")
+    )
     nice, big = map(listener.lexicon.readings, tokenize("nice big"))
-    assert spanish.rivals(nice) == (*plain.rivals(nice), ("N", "IH", "S", "EH"))
+    assert list(spanish.rivals(nice)) == [*plain.rivals(nice), ("N", "IH", "S", "EH")]
     assert spanish.rivals(big) == plain.rivals(big)
 
 

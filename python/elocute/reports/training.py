@@ -10,6 +10,7 @@ from elocute.reports.cells import number, table
 if TYPE_CHECKING:
     from elocute.training.agreement import Agreement
     from elocute.training.nbest import Report
+    from elocute.training.rules import Comparison
 
 
 def agreement_table(agreement: "Agreement") -> Table:
@@ -26,6 +27,22 @@ def agreement_table(agreement: "Agreement") -> Table:
     ):
         if correlation.count:
             rows.add_row(score, mark, number(correlation.r, 3), str(correlation.count))
+    return rows
+
+
+def rules_table(comparison: "Comparison") -> Table:
+    """Pearson's r under each pair of rules, with each kind of mark that the raters gave."""
+    marks = {
+        "accuracy": ">Sentence accuracy",
+        "overall": ">Overall",
+        "word_mean": ">Mean word accuracy",
+        "word": ">Word accuracy",
+    }
+    rated = [name for name in marks if getattr(comparison.rules[0], name).count]
+    rows = table("Fusion", "Sentence rule", *(marks[name] for name in rated))
+    for rule in comparison.rules:
+        values = (number(getattr(rule, name).r, 3) for name in rated)
+        rows.add_row(rule.fusion, rule.sentence_rule, *values)
     return rows
 
 

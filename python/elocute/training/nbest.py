@@ -20,6 +20,7 @@ from elocute.lexicon.extra import Extra
 from elocute.recognition.listener import Listener
 from elocute.recognition.prompt import Prompt
 from elocute.scoring.method import level_of
+from elocute.scoring.nbest.accent import Accent, Variants
 from elocute.scoring.nbest.classes import ClassDecoder, has_speech
 from elocute.scoring.nbest.curves import BINS, MEASURES, Calibration, Scale, bins, word_posteriors
 from elocute.scoring.nbest.measures import HYPOTHESES, Measures
@@ -72,6 +73,8 @@ def calibrate(
     *,
     sweep: bool | Sequence[Selection] = False,
     native_language: str | None = None,
+    native_model: StrPath | None = None,
+    variants: Variants | None = None,
     model: StrPath | None = None,
     dictionary: StrPath | None = None,
     lexicon: Extra | None = None,
@@ -87,7 +90,8 @@ def calibrate(
     ratings = [r for r in read_ratings(rows) if r.row.problem or _sentence_mark(r) is not None]
     selections = SWEEP if sweep is True else sweep or (SELECTION,)
     listener = Listener(model, dictionary, lexicon)
-    decoders = [ClassDecoder(listener, selection, native_language) for selection in selections]
+    accent = Accent(listener.model, native_language, native_model, variants)
+    decoders = [ClassDecoder(listener, selection, accent) for selection in selections]
     work: Callable[..., Any] = partial(_measure, listener, decoders)
     outcomes = batch.run(work, [rating.row for rating in ratings], jobs=jobs, progress=progress)
     measured, failures = [], {}
@@ -104,7 +108,14 @@ def calibrate(
         )
     fitted = {}
     for selection, examples in zip(selections, zip(*measured, strict=True), strict=True):
-        calibration = Calibration(listener.model.name, selection, native_language, *fit(examples))
+        calibration = Calibration(
+            listener.model.name,
+            selection,
+            native_language,
+            *fit(examples),
+            accent.variants,
+            accent.native_model,
+        )
         fitted[_trial(calibration, examples)] = calibration
     chosen = max(fitted, key=lambda trial: trial.sentence_r or 0)
     fitted[chosen].save(output)
@@ -162,7 +173,7 @@ def _measure(
     if not has_speech(heard):
         raise AudioError("the recording has no speech")
     takes = listener.force(plans[0].sentence, heard)
-    return [d.measures(plan, heard, takes) for d, plan in zip(decoders, plans, strict=True)]
+    return [d.decode(plan, heard, takes).measures for d, plan in zip(decoders, plans, strict=True)]
 
 
 def _sentence_mark(rating: Rating) -> float | None:

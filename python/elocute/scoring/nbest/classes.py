@@ -1,4 +1,4 @@
-"""Decode a prompt in which each word is a class: the word, its competitors and its variant."""
+"""Decode a prompt in which each word is a class: the word, its competitors and its variants."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -10,20 +10,23 @@ import numpy as np
 from elocute import _engine
 from elocute.lexicon import Reading
 from elocute.lexicon.competitors import Selection, word_index
-from elocute.lexicon.variants import FirstLanguage
 from elocute.models.dictionary import Pronunciation
 from elocute.recognition.graphs import SILENCE_PENALTY, SearchGraph, Take, WordGraph, sentence_graph
 from elocute.recognition.listener import Heard, Listener
 from elocute.recognition.prompt import Prompt
+from elocute.results import Variant
+from elocute.scoring.nbest.accent import VARIANTS, Accent
 from elocute.scoring.nbest.measures import HYPOTHESES, TARGET, Measures, measure
 from elocute.text import Token
 
-D_MIN_VARIANT = 0.4
 LONGEST_PIECE = 10  # words; ten hypotheses cannot tell about many more
 _COMPETITOR_PENALTY = 25.0  # natural log: the prior that a reader says what is written
 _SEARCH = _engine.SearchOptions(beam=100, max_active=50, nbest=HYPOTHESES)
 _MARGIN = 10  # frames decoded on either side of a piece's aligned words
 _LEAST_SPEECH = 5  # frames
+_VARIANT_LABELS = {variant: label for label, variant in enumerate(VARIANTS, TARGET + 1)}
+_VARIANT_OF_LABEL = {label: variant for variant, label in _VARIANT_LABELS.items()}
+_FIRST_COMPETITOR = TARGET + 1 + len(VARIANTS)
 
 
 class Piece(NamedTuple):
@@ -43,19 +46,21 @@ class Plan(NamedTuple):
     pieces: tuple[Piece, ...]
 
 
+class Decoded(NamedTuple):
+    """Per word: its measures, and the variant that has its place in the best hypothesis, if any."""
+
+    measures: Measures
+    variants: list[Variant | None]
+
+
 class ClassDecoder:
     """Immutable, so threads can share it."""
 
-    def __init__(
-        self, listener: Listener, selection: Selection, native_language: str | None = None
-    ) -> None:
-        model = listener.model
+    def __init__(self, listener: Listener, selection: Selection, accent: Accent) -> None:
         self._listener = listener
         self._selection = selection
-        self._language = (
-            None if native_language is None else FirstLanguage(native_language, model.speech_phones)
-        )
-        self._index = word_index(model, listener.lexicon.dictionary)
+        self._accent = accent
+        self._index = word_index(listener.model, listener.lexicon.dictionary)
 
     def plan(self, prompt: Prompt) -> Plan:
         """Choose every word's competitors, and compile the graphs."""
@@ -66,34 +71,33 @@ class ClassDecoder:
         )
         return Plan(prompt.tokens, readings, sentence_graph(self._listener.model, readings), pieces)
 
-    def rivals(self, readings: tuple[Reading, ...]) -> tuple[Pronunciation, ...]:
-        """The wrong members of a word's class: competitors, then the first-language variant."""
-        found = self._index.competitors(readings, self._selection)
-        if self._language:
-            variant = self._language.read(" ".join(part.text for part in readings[0]))
-            is_new = variant and variant not in found
-            if is_new and self._index.distance(readings, variant) >= D_MIN_VARIANT:
-                return (*found, variant)
-        return found
+    def rivals(self, readings: tuple[Reading, ...]) -> dict[Pronunciation, int]:
+        """The wrong members of a word's class, with their labels: competitors, then variants."""
+        competitors = self._index.competitors(readings, self._selection)
+        labels = {phones: label for label, phones in enumerate(competitors, _FIRST_COMPETITOR)}
+        variants = self._accent.of(readings, self._index)
+        return labels | {phones: _VARIANT_LABELS[name] for phones, name in variants.items()}
 
-    def measures(self, plan: Plan, heard: Heard, takes: Sequence[Take]) -> Measures:
-        """Every word's measures. `takes`, from forced alignment, say where each piece lies."""
-        scorer = _engine.MixtureScorer(self._listener.model.mixtures, heard.observation.features)
-        found = []
+    def decode(self, plan: Plan, heard: Heard, takes: Sequence[Take]) -> Decoded:
+        """Decode every piece. `takes`, from forced alignment, say where each lies."""
+        scorer = self._accent.scorer(heard)
+        measures, winners = [], []
         for first, last, graph in plan.pieces:
             earliest = takes[first - 1].end if first else 0
             latest = takes[last].start if last < len(takes) else scorer.frames
             start = max(takes[first].start - _MARGIN, earliest)
             end = min(takes[last - 1].end + _MARGIN, latest)
-            found.append(measure(_engine.search(graph, scorer, start, end, _SEARCH)[1]))
-        return np.concatenate(found)
+            hypotheses = _engine.search(graph, scorer, start, end, _SEARCH)[1]
+            measures.append(measure(hypotheses))
+            winners += [_VARIANT_OF_LABEL.get(label) for label in hypotheses[0][0]]
+        return Decoded(np.concatenate(measures), winners)
 
     def _class_graph(self, readings: Sequence[tuple[Reading, ...]]) -> _engine.Graph:
-        graph = WordGraph(self._listener.model, len(readings) + 1)
+        graph = WordGraph(self._accent.graph_model, len(readings) + 1)
         for i, ways in enumerate(readings):
             graph.add_pause(i, SILENCE_PENALTY if i else 0)
             graph.add_word(i, i + 1, i, ways, TARGET)
-            for label, phones in enumerate(self.rivals(ways), TARGET + 1):
+            for phones, label in self.rivals(ways).items():
                 graph.add(i, i + 1, phones, _COMPETITOR_PENALTY, label)
         graph.add_pause(len(readings), 0)
         return graph.compile(len(readings)).graph

@@ -50,6 +50,8 @@ class Calibration:
     native_language: str | None
     curves: Floats  # [measures, bins, levels]: P(level | bin) under a uniform prior
     scales: dict[str, Scale]  # per fusion
+    variants: tuple[str, ...] = ()
+    native_model: str | None = None  # its name
 
     def grade(self, measures: Measures, fusion: str) -> tuple[list[int], list[int]]:
         """Each word's score, from its expected level, and its likeliest level."""
@@ -62,6 +64,8 @@ class Calibration:
             "model": self.model,
             "selection": asdict(self.selection),
             "native_language": self.native_language,
+            "variants": list(self.variants),
+            "native_model": self.native_model,
             "scales": {fusion: scale._asdict() for fusion, scale in self.scales.items()},
         }
         store.save(path, KIND, settings, {"curves": self.curves})
@@ -84,7 +88,13 @@ def load_calibration(path: StrPath) -> Calibration:
             raise ValueError("its scales are not finite")
         selection = Selection(**settings["selection"])
         return Calibration(
-            settings["model"], selection, settings["native_language"], curves, scales
+            settings["model"],
+            selection,
+            settings["native_language"],
+            curves,
+            scales,
+            tuple(settings.get("variants", ())),
+            settings.get("native_model"),
         )
     except (KeyError, TypeError, ValueError) as error:
         raise ModelError(f"the calibration {path} is damaged: {error!r}") from error

@@ -1,6 +1,7 @@
 """The path of one recording through the N-best method."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from elocute.errors import ModelError, OptionError
 from elocute.files import StrPath
@@ -8,6 +9,7 @@ from elocute.recognition.listener import Heard, Listener, Verdict
 from elocute.recognition.prompt import Prompt
 from elocute.results import Scores
 from elocute.scoring.method import Judgement
+from elocute.scoring.nbest.accent import Accent, Variants
 from elocute.scoring.nbest.classes import ClassDecoder, Plan, has_speech
 from elocute.scoring.nbest.curves import SHIPPED, load_calibration
 from elocute.scoring.nbest.rules import FUSIONS, SENTENCE_RULES
@@ -23,6 +25,8 @@ class NBestMethod:
         native_language: str | None = None,
         fusion: str = "mean",
         sentence_rule: str = "mean",
+        native_model: StrPath | None = None,
+        variants: Variants | None = None,
     ) -> None:
         self._fusion = _one_of("fusion", fusion, FUSIONS)
         self._sentence = SENTENCE_RULES[_one_of("sentence_rule", sentence_rule, SENTENCE_RULES)]
@@ -32,32 +36,44 @@ class NBestMethod:
                 f"{calibration} was fitted for the model {fitted.model!r}, not for "
                 f"{listener.model.name!r}: calibrate again with this model"
             )
+        if fitted.native_model and variants is None:
+            if native_model is None:
+                raise OptionError(f"{calibration} was fitted with a native_model: give it again")
+            variants = fitted.variants
         language = fitted.native_language if native_language is None else native_language
-        self._decoder = ClassDecoder(listener, fitted.selection, language)
-        self._calibration = fitted
-        self._listener = listener
+        accent = Accent(listener.model, language, native_model, variants)
+        if fitted.native_model and accent.native_model not in (None, fitted.native_model):
+            raise ModelError(
+                f"{calibration} was fitted with the native model {fitted.native_model!r}, not "
+                f"with {accent.native_model!r}: calibrate again with this one"
+            )
+        self.decoder = ClassDecoder(listener, fitted.selection, accent)
+        self.calibration = fitted
+        self.listener = listener
         self.normalisation = listener.normalisation
 
     def plan(self, prompt: Prompt) -> Plan:
-        return self._decoder.plan(prompt)
+        return self.decoder.plan(prompt)
 
     def judge(self, plan: Plan, heard: Heard) -> Judgement:
-        listener = self._listener
+        listener = self.listener
         if not has_speech(heard):
             commonest = (ways[0] for ways in plan.readings)
             omitted = tuple(map(listener.omitted_word, plan.tokens, commonest))
             return Judgement("no_speech", None, None, omitted)
         takes = listener.force(plan.sentence, heard)
-        measures = self._decoder.measures(plan, heard, takes)
-        scores, levels = self._calibration.grade(measures, self._fusion)
-        threshold = self._calibration.scales[self._fusion].threshold
+        measures, variants = self.decoder.decode(plan, heard, takes)
+        scores, levels = self.calibration.grade(measures, self._fusion)
+        threshold = self.calibration.scales[self._fusion].threshold
         verdicts = (
             Verdict("mispronounced" if score < threshold else "correct", score, level)
             for score, level in zip(scores, levels, strict=True)
         )
         words = tuple(
-            listener.word(token, take, verdict=verdict)
-            for token, take, verdict in zip(plan.tokens, takes, verdicts, strict=True)
+            replace(listener.word(token, take, verdict=verdict), variant=variant)
+            for token, take, verdict, variant in zip(
+                plan.tokens, takes, verdicts, variants, strict=True
+            )
         )
         score, level = map(round, self._sentence(scores, levels))
         return Judgement("ok", Scores(overall=score, accuracy=score), level, words)
