@@ -6,7 +6,7 @@ from importlib.metadata import version
 
 import pytest
 
-from elocute import Aligner, Scorer
+from elocute import Aligner, Scorer, _engine
 from elocute.demo import AUDIO, PROMPT, SAID
 
 
@@ -83,5 +83,6 @@ def test_a_wrong_command_line_exits_with_2(elocute, arguments, advice):
     assert advice in err
 
 
-def test_the_version_is_the_package_s(elocute):
-    assert elocute("--version") == (0, f"elocute {version('elocute')}\n", "")
+def test_the_version_names_the_model_and_the_instruction_set(elocute):
+    line = f"elocute {version('elocute')} (model en-us-1, {_engine.instruction_set()})\n"
+    assert elocute("--version") == (0, line, "")

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from elocute.cli import prosody, rating, reading, recognition, serving, text_tools, training
-from elocute.cli.terminal import note, show
+from elocute.cli.terminal import note
 from elocute.errors import ElocuteError
 from elocute.reports.cells import plain
 
@@ -19,16 +19,19 @@ for commands in reading, recognition, prosody, rating, training, text_tools, ser
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
+        from elocute.environment import version_line
 
-        show(plain(f"elocute {version('elocute')}"))
+        print(version_line())
         raise typer.Exit
 
 
 @app.callback()
 def _root(
     version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+        bool,
+        typer.Option(
+            "--version", callback=_show_version, help="Show the version, model and instruction set."
+        ),
     ] = False,
 ) -> None:
     """Score how well a text is read aloud, offline. Try `elocute demo`."""

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, TypeAlias
 
@@ -14,6 +14,7 @@ from elocute import batch
 from elocute.audio import Audio
 from elocute.batch.records import ResultT
 from elocute.cli import ROWS_FAILED
+from elocute.cli.outputs import Files, Saver, saving
 from elocute.cli.terminal import has_ipa, note, progress_bar, show, show_json
 from elocute.errors import AudioError
 from elocute.reports.batches import failure_lines, summary
@@ -33,6 +34,7 @@ class Request:
     output: Path | None = None
     jobs: int | None = None
     scheduler: str | None = None
+    files: Files = field(default_factory=dict, kw_only=True)
 
     def __post_init__(self) -> None:
         if self.manifest is not None:
@@ -62,7 +64,10 @@ class Job(Generic[ResultT]):
         if request.manifest is not None:
             self._run_many(batch.read_manifest(request.manifest), request)
             return
-        result = self.work(_source(request.audio or ""), request.text)
+        with saving(request.files, [request.audio], many=False) as save:
+            row = _only_row(request)
+            result = self.work(row.audio, request.text)
+            save(row, result)
         if request.as_json:
             show_json(result.to_dict())
         else:
@@ -79,8 +84,11 @@ class Job(Generic[ResultT]):
                 nonlocal tally
                 move(tally := progress)
 
-            with self._started(rows, request, advance) as stream:
-                outcomes = _noting_errors(rows, stream, errors)
+            with (
+                saving(request.files, [request.manifest, request.output], many=True) as save,
+                self._started(rows, request, advance) as stream,
+            ):
+                outcomes = _recorded(rows, stream, errors, save)
                 if request.as_json or request.output:
                     for row_id, outcome in outcomes:
                         if request.as_json:
@@ -108,13 +116,26 @@ class Job(Generic[ResultT]):
                 yield outcomes
 
 
-def _noting_errors(
-    rows: list[batch.Row], outcomes: Iterable[ResultT | batch.Failure], errors: dict[str, str]
+def _recorded(
+    rows: list[batch.Row],
+    outcomes: Iterable[ResultT | batch.Failure],
+    errors: dict[str, str],
+    save: Saver,
 ) -> Outcomes[ResultT]:
     for row, outcome in zip(rows, outcomes, strict=True):
         if isinstance(outcome, batch.Failure):
             errors[row.id] = outcome.error
+        save(row, outcome)
         yield row.id, outcome
+
+
+def _only_row(request: Request) -> batch.Row:
+    name, text = request.audio or "", request.text or ""
+    if name != "-":
+        return batch.Row(Path(name).stem, name, text)
+    piped = _source(name)
+    # The page needs the audio a second time, and a pipe gives it only once.
+    return batch.Row("take", sys.stdin.buffer.read() if request.files.get("html") else piped, text)
 
 
 def _source(audio: str) -> Audio:

@@ -12,6 +12,7 @@ def _in(panel: str, metavar: str | None, text: str, **settings: Any) -> Any:
 
 
 _BATCH, _MODEL, _NBEST = "Many recordings", "Model", "Only for --method nbest"
+_FILES = "Files to write"
 _MANIFEST = "JSON Lines, CSV, TSV, a Kaldi data folder, or a folder of audio and transcripts."
 
 AudioFile = Annotated[
@@ -19,6 +20,15 @@ AudioFile = Annotated[
 ]
 PromptText = Annotated[str | None, Argument(metavar="TEXT", help="The text to be read, in quotes.")]
 Json = Annotated[bool, Option("--json", help="Print JSON instead of a table.")]
+
+Html = Annotated[
+    Path | None, _in(_FILES, "FILE", "A page to see and hear. With --manifest, a folder of them.")
+]
+TextGrid = Annotated[
+    Path | None, _in(_FILES, "FILE", "A TextGrid for Praat. With --manifest, a folder of them.")
+]
+Ctm = Annotated[Path | None, _in(_FILES, "FILE", "Each word's times, as NIST CTM.")]
+Csv = Annotated[Path | None, _in(_FILES, "FILE", "Words and phones, for a spreadsheet.")]
 
 Manifest = Annotated[Path | None, _in(_BATCH, "PATH", _MANIFEST)]
 RatedManifest = Annotated[Path, _in(_BATCH, "PATH", "JSON Lines, CSV or TSV with raters' marks.")]

@@ -26,6 +26,10 @@ def score(
     audio: options.AudioFile = None,
     text: options.PromptText = None,
     as_json: options.Json = False,
+    html: options.Html = None,
+    textgrid: options.TextGrid = None,
+    ctm: options.Ctm = None,
+    csv: options.Csv = None,
     manifest: options.Manifest = None,
     output: options.Output = None,
     jobs: options.Jobs = None,
@@ -42,7 +46,8 @@ def score(
     """Score how well a text was read: the sentence, each word and each sound."""
     from elocute.cli.jobs import Request
 
-    request = Request(audio, text, as_json, manifest, output, jobs, scheduler)
+    files = {"html": html, "textgrid": textgrid, "ctm": ctm, "csv": csv}
+    request = Request(audio, text, as_json, manifest, output, jobs, scheduler, files=files)
     scorer = elocute.Scorer(
         method,
         model=model,
@@ -60,6 +65,10 @@ def align(
     audio: options.AudioFile = None,
     text: options.PromptText = None,
     as_json: options.Json = False,
+    html: options.Html = None,
+    textgrid: options.TextGrid = None,
+    ctm: options.Ctm = None,
+    csv: options.Csv = None,
     manifest: options.Manifest = None,
     output: options.Output = None,
     jobs: options.Jobs = None,
@@ -72,7 +81,8 @@ def align(
     from elocute.cli.jobs import Job, Request
     from elocute.reports.batches import alignments_table
 
-    request = Request(audio, text, as_json, manifest, output, jobs, scheduler)
+    files = {"html": html, "textgrid": textgrid, "ctm": ctm, "csv": csv}
+    request = Request(audio, text, as_json, manifest, output, jobs, scheduler, files=files)
     aligner = elocute.Aligner(model=model, dictionary=dictionary, lexicon=lexicon)
     Job(
         "Aligning",
@@ -84,7 +94,9 @@ def align(
     ).run(request)
 
 
-def demo(as_json: options.Json = False, method: options.Method = None) -> None:
+def demo(
+    as_json: options.Json = False, html: options.Html = None, method: options.Method = None
+) -> None:
     """Score a built-in recording in which one word is said wrongly."""
     from elocute.cli.jobs import Request
     from elocute.demo import AUDIO, PROMPT, SAID
@@ -93,7 +105,7 @@ def demo(as_json: options.Json = False, method: options.Method = None) -> None:
     if not as_json:
         show(plain(f"The text:       {PROMPT}"))
         show(plain(f"What was said:  {SAID}") + "\n")
-    _score(scorer, Request(str(AUDIO), PROMPT, as_json))
+    _score(scorer, Request(str(AUDIO), PROMPT, as_json, files={"html": html}))
 
 
 def _score(scorer: "elocute.Scorer", request: "Request") -> None:

@@ -1,0 +1,76 @@
+"""Write the report and the exports that a command line asks for."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from elocute.batch import Failure, Row
+from elocute.errors import OptionError
+from elocute.files import replacing
+from elocute.reports.exports import CSV_HEADER, WRITERS, Timed, csv_lines, encoded, write_text
+
+Files: TypeAlias = Mapping[str, Path | None]  # by format: html, textgrid, ctm, csv
+Saver: TypeAlias = Callable[[Row, Any], None]
+
+_SUFFIXES = {"html": ".html", "textgrid": ".TextGrid"}  # the formats that hold one recording
+_UNSAFE_IN_NAMES = re.compile(r'^\.|[\x00-\x1f<>:"/\\|?*%]')
+
+
+def check_output(output: Path, *others: Path | str | None) -> None:
+    """Refuse before the long work, not after it."""
+    target = Path(os.path.realpath(output))
+    replaceable = target.is_file() or not target.exists()
+    if not (replaceable and target.parent.is_dir() and os.access(target.parent, os.W_OK)):
+        raise OptionError(f"cannot write {output}: it must be a file in a writable folder")
+    if any(path and os.path.realpath(path) == str(target) for path in others):
+        raise OptionError(f"{output} is one of the inputs or outputs already: choose another name")
+
+
+@contextmanager
+def saving(files: Files, in_use: Iterable[Path | str | None], many: bool) -> Iterator[Saver]:
+    """Give a function that saves a row's outcome in each format.
+
+    With `many` rows, the formats that hold one recording go into a folder, a file for each id.
+    """
+    wanted = {kind: path for kind, path in files.items() if path is not None}
+    folders = {kind: wanted.pop(kind) for kind in _SUFFIXES if many and kind in wanted}
+    taken = list(in_use)
+    for path in wanted.values():
+        check_output(path, *taken)
+        taken.append(path)
+    for folder in folders.values():
+        folder.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as stack:
+        streams = {kind: stack.enter_context(replacing(path)) for kind, path in wanted.items()}
+        if "csv" in streams:
+            streams["csv"].write(encoded(CSV_HEADER))
+
+        def save(row: Row, outcome: Timed | Failure) -> None:
+            if isinstance(outcome, Failure):
+                if "csv" in streams:
+                    failed = {"unit": "recording", "status": "failed"}
+                    streams["csv"].write(encoded(csv_lines(row.id, [failed])))
+                return
+            for kind, stream in streams.items():
+                stream.write(encoded(_text(kind, row, outcome).removeprefix(CSV_HEADER)))
+            for kind, folder in folders.items():
+                write_text(folder / _file_name(row.id, kind), _text(kind, row, outcome))
+
+        yield save
+
+
+def _text(kind: str, row: Row, result: Timed) -> str:
+    if kind == "html":
+        from elocute.reports.html.report import Report
+
+        return Report(result, row.audio, row.text).html()
+    return WRITERS[kind](result, row.id)
+
+
+def _file_name(row_id: str, kind: str) -> str:
+    """Escaped as in a URL, so that no id leads out of the folder and no two share a name."""
+    escaped = _UNSAFE_IN_NAMES.sub(lambda found: f"%{ord(found[0]):02X}", row_id)
+    return escaped + _SUFFIXES[kind]

@@ -1,0 +1,44 @@
+"""What reports say about a result, in the words that the terminal and the page share."""
+
+from collections.abc import Iterator
+
+from elocute.results import Insertion, Phone, Word
+
+EXPLANATIONS = {
+    "partial": "part of the text was not read",
+    "no_speech": "nobody speaks in the recording",
+    "off_script": "something other than the text was said",
+}
+
+
+def phone_name(phone: Phone, ipa: bool) -> str:
+    """Without `ipa`, the model's own name."""
+    return phone.ipa if ipa else phone.phone
+
+
+def poor_phones(word: Word, ipa: bool = True) -> Iterator[str]:
+    """Phones that were replaced or left out, or else a mispronounced word's weakest."""
+    judged = [phone for phone in word.phones if phone.score is not None]
+    if word.status == "omitted" or not judged:
+        return
+    wrong = [phone for phone in judged if phone.heard != phone.phone]
+    for phone in wrong:
+        heard = phone.heard_ipa if ipa else phone.heard
+        fault = f"sounded like /{heard}/" if heard else "was left out"
+        yield f"/{phone_name(phone, ipa)}/ {fault}"
+    if word.status == "mispronounced" and not wrong:
+        yield f"/{phone_name(min(judged, key=lambda phone: phone.score or 0), ipa)}/ was unclear"
+
+
+def how_read(word: Word) -> Iterator[str]:
+    """Where the word's expected sounds come from, if not from its dictionary entry."""
+    if word.spoken:
+        yield f'stands for "{word.spoken}"'
+    if word.guessed:
+        yield "pronunciation guessed"
+
+
+def insertion_note(insertion: Insertion) -> str:
+    """Such as "Extra speech from 1.40 to 1.80 s"."""
+    what = f'Repeated "{insertion.text}"' if insertion.kind == "repetition" else "Extra speech"
+    return f"{what} from {insertion.start:.2f} to {insertion.end:.2f} s"
