@@ -31,7 +31,9 @@ def poor_phones(word: Word, ipa: bool = True) -> Iterator[str]:
 
 
 def how_read(word: Word) -> Iterator[str]:
-    """Where the word's expected sounds come from, if not from its dictionary entry."""
+    """The variant that was heard, and where the expected sounds came from if not a dictionary."""
+    if word.variant:
+        yield f"sounded like the {word.variant} variant"
     if word.spoken:
         yield f'stands for "{word.spoken}"'
     if word.guessed:
