@@ -5,6 +5,7 @@
 #include "engine/frontend/formants.h"
 #include "engine/frontend/observe.h"
 #include "engine/frontend/pitch.h"
+#include "engine/frontend/time_warp.h"
 
 namespace elocute::bindings {
 namespace {
@@ -32,6 +33,14 @@ void bind_prosody(py::module_& module) {
                          Array<float>(shape, track.bandwidths.data()));
       },
       "samples"_a, "ceiling"_a);
+  module.def(
+      "warp_time",
+      [](const Frames& from, const Frames& to, const Array<int>& guide, int reach,
+         float stiffness) {
+        return to_array(without_gil(
+            [&, frames = copy(guide)] { return warp_time(from, to, frames, reach, stiffness); }));
+      },
+      "source"_a, "target"_a, "guide"_a, "reach"_a, "stiffness"_a);
 }
 
 }  // namespace

@@ -20,6 +20,7 @@ from elocute.results import Alignment, Insertion, Phone, Result, Scores, Word
 if TYPE_CHECKING:
     from elocute.batch import Failure
     from elocute.prosody.comparison import Comparison
+    from elocute.prosody.imitation import Reference, compare
     from elocute.prosody.tracks import formants, pitch
     from elocute.recognition.aligner import Aligner
     from elocute.recognition.features import mfcc
@@ -31,7 +32,9 @@ else:
         "Comparison": "prosody.comparison",
         "Failure": "batch",
         "Prompt": "recognition.prompt",
+        "Reference": "prosody.imitation",
         "Scorer": "scoring.scorer",
+        "compare": "prosody.imitation",
         "formants": "prosody.tracks",
         "mfcc": "recognition.features",
         "pitch": "prosody.tracks",
@@ -60,12 +63,14 @@ __all__ = [
     "OptionError",
     "Phone",
     "Prompt",
+    "Reference",
     "Result",
     "Scorer",
     "Scores",
     "TextError",
     "TimeLimitError",
     "Word",
+    "compare",
     "formants",
     "mfcc",
     "pitch",

@@ -1,0 +1,1 @@
+"""Train word prominence from labelled words, and rebuild the shipped prosody weights."""
