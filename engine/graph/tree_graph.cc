@@ -9,6 +9,7 @@ namespace {
 
 constexpr int kFewestArcsToForget = 1 << 16;
 constexpr int kLastRank = 1 << 30;
+constexpr float kHomophonePenalty = 0.01f;  // so that a tie goes to the word that was listed first
 
 }  // namespace
 
@@ -180,7 +181,7 @@ void TreeGraph::lead_into_tree(const Place& from, int first, int last, int posit
       const int word = vocabulary_.word(pronunciation);
       lead_to({Kind::kClosing, static_cast<uint8_t>(left), 0, at,
                language_->after(from.state, word), pronunciation},
-              0, best_weight(choice, choice + 1), word);
+              0, best_weight(choice, choice + 1) - kHomophonePenalty * (choice - begin), word);
     }
   });
 }

@@ -106,7 +106,7 @@ class Result:
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
         """Read back what `to_dict` gave. Added keys, such as a batch's `id`, are ignored."""
-        _check_schema(data)
+        check_schema(data)
         return cls(
             data["model"],
             data["method"],
@@ -145,12 +145,12 @@ class Alignment:
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
         """Read back what `to_dict` gave. Added keys, such as a batch's `id`, are ignored."""
-        _check_schema(data)
+        check_schema(data)
         words = tuple(Word.from_dict(word) for word in data["words"])
         return cls(data["model"], data["duration"], tuple(data["warnings"]), words)
 
 
-def _check_schema(data: Mapping[str, Any]) -> None:
+def check_schema(data: Mapping[str, Any]) -> None:
     if data.get("schema") != SCHEMA:
         raise ManifestError(f"expected a result with schema {SCHEMA}, not {data.get('schema')!r}")
 

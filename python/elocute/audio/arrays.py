@@ -13,16 +13,28 @@ from elocute.cancellation import checkpoint
 from elocute.errors import AudioError
 
 
-def array_blocks(array: NDArray[Any], sample_rate: int | None) -> Iterator[Block]:
-    """Check the array and its rate, then yield it in blocks."""
+def check_rate(sample_rate: int | None) -> int:
+    """The rate that a caller gave for bare samples, if it can be one."""
     if sample_rate is None:
         raise AudioError("an array does not say its sample rate: pass sample_rate")
     if not isinstance(sample_rate, int | Real) or sample_rate % 1:
         raise AudioError(f"sample_rate must be a whole number of hertz, not {sample_rate!r}")
+    check_limits(sample_rate, 1)
+    return int(sample_rate)
+
+
+def check_array(array: NDArray[Any]) -> None:
+    """Refuse an array whose type or shape cannot be audio."""
     if array.dtype.kind not in "if" and array.dtype != np.uint8:
         raise AudioError(f"samples must be floats, signed integers or uint8, not {array.dtype}")
     if array.ndim not in (1, 2):
         raise AudioError(f"an audio array has one or two dimensions, not the shape {array.shape}")
+
+
+def array_blocks(array: NDArray[Any], sample_rate: int | None) -> Iterator[Block]:
+    """Check the array and its rate, then yield it in blocks."""
+    sample_rate = check_rate(sample_rate)
+    check_array(array)
     if not array.size:
         raise AudioError("the audio is empty: the array holds no samples")
     channels = np.atleast_2d(array)
@@ -33,7 +45,7 @@ def array_blocks(array: NDArray[Any], sample_rate: int | None) -> Iterator[Block
     scale = _guess_scale(array) if array.dtype.kind == "i" and array.itemsize > 2 else None
     for start in range(0, channels.shape[1], BLOCK_LENGTH):
         checkpoint()
-        yield Block(to_float(channels[:, start : start + BLOCK_LENGTH], scale), int(sample_rate))
+        yield Block(to_float(channels[:, start : start + BLOCK_LENGTH], scale), sample_rate)
 
 
 def to_float(samples: NDArray[Any], scale: float | None = None) -> Samples:

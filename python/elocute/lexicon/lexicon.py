@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain, islice, product
 from typing import NamedTuple, TypeAlias
 
 from elocute.errors import ModelError, TextError
@@ -9,11 +10,12 @@ from elocute.lexicon import notation
 from elocute.lexicon.english import ENDINGS, LETTERS, with_ending
 from elocute.lexicon.extra import Extra, read_extra
 from elocute.models.dictionary import Dictionary, Pronunciation
-from elocute.text import Token
+from elocute.text import Token, tokenize
 from elocute.text.characters import fold_accents, normalize
 from elocute.text.phrases import phrases
 
 _CACHED_WORDS = 8_192
+_MOST_JOINED = 32  # pronunciations of a phrase
 _GUESSABLE = re.compile(r"'*[a-z][a-z']*")
 
 
@@ -78,6 +80,16 @@ class Lexicon:
             )
         return tuple(readings)
 
+    def pronunciations(self, text: str) -> tuple[Pronunciation, ...]:
+        """The commonest ways to say a word or a phrase in one breath. There is at least one."""
+        if found := self._look_up(text) or self._look_up(normalize(text).lower()):
+            return found.pronunciations
+        choices = [
+            [way for reading in self.readings(token) for way in _joined(part.pronunciations for part in reading)]
+            for token in tokenize(text)
+        ]
+        return tuple(dict.fromkeys(_joined(choices)))
+
     def _as_written(self, token: Token) -> str:
         word = normalize(token.text).lower()
         parts = [word] if self._knows(word) else word.split("-")
@@ -138,6 +150,10 @@ class Lexicon:
             self._cache.clear()
         self._cache[word.text] = word
         return word
+
+
+def _joined(choices: Iterable[Sequence[Pronunciation]]) -> list[Pronunciation]:
+    return [tuple(chain(*parts)) for parts in islice(product(*choices), _MOST_JOINED)]
 
 
 def _covers(earlier: Reading, reading: Reading) -> bool:

@@ -3,13 +3,13 @@
 from elocute import _engine
 from elocute.audio import Audio
 from elocute.cancellation import limit
-from elocute.errors import OptionError
 from elocute.files import StrPath
 from elocute.lexicon.extra import Extra
 from elocute.recognition.configured import Configured
 from elocute.recognition.graphs import SearchGraph, sentence_graph
-from elocute.recognition.listener import BEAM, MAX_ACTIVE, Listener
+from elocute.recognition.listener import BEAM, MAX_ACTIVE, Listener, check_search
 from elocute.recognition.prompt import Phones, Prompt, as_prompt
+from elocute.recognition.speaker import Speaker
 from elocute.results import Alignment
 
 
@@ -29,10 +29,7 @@ class Aligner(Configured):
         beam: float = BEAM,
         max_active: int = MAX_ACTIVE,
     ) -> None:
-        if not (beam >= 0 and isinstance(max_active, int) and 0 < max_active < 2**31):
-            raise OptionError(
-                "beam must not be negative, and max_active must be a positive integer"
-            )
+        check_search(beam, max_active)
         self._listener = Listener(model, dictionary, lexicon)
         self._search = _engine.SearchOptions(beam, max_active)
         super().__init__(
@@ -52,6 +49,7 @@ class Aligner(Configured):
         *,
         sample_rate: int | None = None,
         phones: Phones | None = None,
+        speaker: Speaker | None = None,
         timeout: float | None = None,
     ) -> Alignment:
         """Give each word and phone its start and end, in seconds. An array needs `sample_rate`."""
@@ -59,7 +57,7 @@ class Aligner(Configured):
         with limit(timeout):
             prompt = as_prompt(text, phones)
             graph = prompt.built(self, self._graph)
-            heard = listener.hear(audio, sample_rate)
+            heard = listener.hear(audio, sample_rate, speaker=speaker)
             words = tuple(
                 map(listener.word, prompt.tokens, listener.force(graph, heard, self._search))
             )

@@ -8,7 +8,7 @@ from typing import Any
 
 from elocute.models.loading import modification
 
-_PATH_OPTIONS = ("model", "dictionary", "lexicon", "calibration")
+_PATH_OPTIONS = ("model", "dictionary", "lexicon", "calibration", "grammar", "lm")
 
 
 class Configured:

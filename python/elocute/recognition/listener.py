@@ -2,19 +2,21 @@
 
 from collections.abc import Sequence
 from itertools import repeat
+from numbers import Integral, Real
 from typing import NamedTuple
 
 from elocute import _engine
 from elocute.audio import Audio, Recording, load, quality_warnings
 from elocute.audio.recording import Samples
 from elocute.cancellation import checkpoint
-from elocute.errors import AudioError
+from elocute.errors import AudioError, OptionError
 from elocute.files import StrPath
 from elocute.lexicon import Lexicon, Reading
 from elocute.lexicon.extra import Extra
 from elocute.lexicon.ipa import to_ipa
 from elocute.models.loading import load_dictionary, load_model
 from elocute.recognition.graphs import SearchGraph, Segment, Take
+from elocute.recognition.speaker import Speaker
 from elocute.results import Phone, Seconds, Word, WordStatus
 from elocute.text import Token
 from elocute.text.characters import normalize
@@ -23,6 +25,13 @@ _ENGLISH_ONLY = {"AE", "AH", "ER", "IY"}  # ARPAbet vowels, by which an English 
 
 BEAM, MAX_ACTIVE = 400.0, 1000
 _SEARCH = _engine.SearchOptions(BEAM, MAX_ACTIVE)
+
+
+def check_search(beam: float, max_active: int) -> None:
+    """Refuse bounds that no search can have."""
+    usable = isinstance(beam, Real) and isinstance(max_active, Integral)
+    if not (usable and beam >= 0 and 0 < max_active < 2**31):
+        raise OptionError("beam must not be negative, and max_active must be a positive integer")
 
 
 class Heard(NamedTuple):
@@ -82,15 +91,25 @@ class Listener:
         audio: Audio,
         sample_rate: int | None,
         normalisation: _engine.ObserveOptions | None = None,
+        speaker: Speaker | None = None,
     ) -> Heard:
         """Load the audio, and normalise it for level, channel and vocal tract length."""
+        assumed = self.assumptions(normalisation or self.normalisation, speaker)
         recording = load(audio, sample_rate, self.model.settings.sample_rate)
         checkpoint()
-        observation = self.model.front_end.observe(
-            recording.samples, normalisation or self.normalisation
-        )
+        observation = self.model.front_end.observe(recording.samples, assumed)
+        if speaker is not None:
+            speaker.remember(self.model, assumed, observation)
         warnings = quality_warnings(recording)
         return Heard(observation, round(recording.duration, 4), warnings, recording)
+
+    def assumptions(
+        self, default: _engine.ObserveOptions, speaker: Speaker | None
+    ) -> _engine.ObserveOptions:
+        """What is known of a voice before its next recording is heard."""
+        if not isinstance(speaker, Speaker | None):
+            raise OptionError(f"speaker must be an elocute.Speaker, not {speaker!r}")
+        return default if speaker is None else speaker.normalisation(self.model, default)
 
     def force(
         self, graph: SearchGraph, heard: Heard, options: _engine.SearchOptions = _SEARCH

@@ -1,0 +1,198 @@
+"""Speech recognition: what was said, out of a list, a grammar or a language model."""
+
+import math
+from numbers import Integral, Real
+from typing import Literal, NamedTuple
+
+from elocute import _engine
+from elocute.audio import Audio
+from elocute.cancellation import limit
+from elocute.errors import OptionError
+from elocute.files import StrPath
+from elocute.lexicon.extra import Extra
+from elocute.recognition import languages
+from elocute.recognition.configured import Configured
+from elocute.recognition.decoding import Decoding
+from elocute.recognition.listener import Listener, check_search
+from elocute.recognition.live import Live
+from elocute.recognition.shortcut import BY_STRING, Shortcut
+from elocute.recognition.speaker import Speaker
+from elocute.recognition.streams import Stream
+from elocute.recognition.word_lists import Words, as_word_list
+from elocute.transcripts import Recognition
+
+MAX_NBEST = 100
+# A short recording's own mean would erase much of its sounds, and its warp would bend them. So the
+# average recording's count as this many frames of speech.
+_PRIOR_FRAMES, _WARP_FRAMES = 30.0, 0.0
+_SILENCE_PENALTY, _NOISE_PENALTY = 10.0, 40.0
+
+
+class _Defaults(NamedTuple):
+    language_weight: float
+    insertion_penalty: float
+    beam: float
+    max_active: int
+
+
+_DEFAULTS = {
+    "list": _Defaults(1, 0, 80, 2000),
+    "grammar": _Defaults(6, 2, 160, 3000),
+    "words": _Defaults(6, 2, 120, 3000),
+    "phones": _Defaults(3, 0, 60, 1000),
+    "lm": _Defaults(8, 2, 110, 3000),
+}
+
+
+class Recognizer(Configured):
+    """Tells what was said. Load once and share between threads.
+
+    It listens for one of `words`, for a sentence of a `grammar` file, or for anything, guided by an
+    `lm` file. With none of them it transcribes English. `loop="words"` allows any number of `words`
+    in a row, and `loop="phones"` gives phones. docs/recognition.md has the other options.
+
+    >>> Recognizer(words=["yes", "no"]).recognize("take.webm", nbest=2).alternatives
+    """
+
+    def __init__(
+        self,
+        *,
+        words: Words | None = None,
+        grammar: StrPath | None = None,
+        rule: str | None = None,
+        lm: StrPath | None = None,
+        loop: Literal["words", "phones"] | None = None,
+        search: Literal["one-step", "three-step"] = "one-step",
+        selection: str | None = None,
+        units: Literal["triphones", "phones", "mixed"] = "triphones",
+        model: StrPath | None = None,
+        dictionary: StrPath | None = None,
+        lexicon: Extra | None = None,
+        language_weight: float | None = None,
+        insertion_penalty: float | None = None,
+        beam: float | None = None,
+        max_active: int | None = None,
+    ) -> None:
+        entries = None if words is None else as_word_list(words)
+        task = _task(entries, grammar, lm, loop)
+        _check_choices(task, rule, search, selection, units)
+        tuning = _tuning(task, _Defaults._make([language_weight, insertion_penalty, beam, max_active]))
+        self._listener = listener = Listener(model, dictionary, lexicon)
+        acoustic = listener.model
+        if entries:
+            language = languages.word_list(listener, entries, loop is not None)
+        elif grammar is not None:
+            language = languages.grammar(listener, grammar, rule)
+        else:
+            language = languages.phone_loop(listener) if loop else languages.ngrams(listener, lm)
+        self.unknown_words = language.unknown
+        self._decoding = Decoding(
+            acoustic,
+            language,
+            [acoustic.hmms] * (units != "phones") + [acoustic.plain_hmms] * (units != "triphones"),
+            _engine.LanguageOptions(*tuning[:2], _SILENCE_PENALTY, _NOISE_PENALTY),
+            *tuning[2:],
+            closed=task in ("list", "grammar"),
+            isolated=task == "list",
+            shortcut=Shortcut(acoustic, language.vocabulary, selection or BY_STRING)
+            if search == "three-step"
+            else None,
+        )
+        prior = acoustic.prior_mean
+        self._normalisation = _engine.ObserveOptions(
+            acoustic.typical_speech, 1, prior, _PRIOR_FRAMES if prior else 0, _WARP_FRAMES
+        )
+        super().__init__(
+            words=entries,
+            grammar=grammar,
+            rule=rule,
+            lm=lm,
+            loop=loop,
+            search=search,
+            selection=selection,
+            units=units,
+            model=model,
+            dictionary=dictionary,
+            lexicon=lexicon,
+            **tuning._asdict(),
+        )
+
+    def recognize(
+        self,
+        audio: Audio,
+        *,
+        sample_rate: int | None = None,
+        nbest: int = 1,
+        speaker: Speaker | None = None,
+        timeout: float | None = None,
+    ) -> Recognition:
+        """Recognise a path, bytes, a file object, or an array with its `sample_rate`.
+
+        The result has up to `nbest` alternatives: fewer if the beam kept no more.
+        """
+        _check_nbest(nbest)
+        with limit(timeout):
+            heard = self._listener.hear(audio, sample_rate, self._normalisation, speaker)
+            decoded = self._decoding.decode(heard.observation, nbest)
+        found = self._decoding.read(decoded) if decoded else ((), ())
+        return Recognition(self._listener.model.name, heard.duration, heard.warnings, *found)
+
+    def stream(
+        self,
+        sample_rate: int = 16000,
+        *,
+        nbest: int = 1,
+        speaker: Speaker | None = None,
+        pause: float = 0.8,
+    ) -> Stream[Recognition]:
+        """Start an utterance that comes in chunks. It has `ended` after `pause` silent seconds."""
+        _check_nbest(nbest)
+        assumed = self._listener.assumptions(self._normalisation, speaker)
+        return Stream(
+            lambda audio: self.recognize(audio, sample_rate=sample_rate, nbest=nbest, speaker=speaker),
+            Live(self._decoding, assumed, sample_rate).follow,
+            sample_rate,
+            pause,
+        )
+
+
+def _task(words: object, grammar: object, lm: object, loop: str | None) -> str:
+    given = {"list": words, "grammar": grammar, "lm": lm, "phones": loop == "phones" or None}
+    tasks = [task for task, value in given.items() if value is not None]
+    if len(tasks) > 1:
+        raise OptionError("give only one of words, grammar, lm and loop='phones'")
+    if loop not in (None, "words", "phones") or (loop == "words" and words is None):
+        raise OptionError(f"loop must be 'phones', or 'words' with a list of words, not {loop!r}")
+    return loop or (tasks[0] if tasks else "lm")
+
+
+def _check_choices(
+    task: str, rule: str | None, search: str, selection: str | None, units: str
+) -> None:
+    if search not in ("one-step", "three-step"):
+        raise OptionError(f"search must be 'one-step' or 'three-step', not {search!r}")
+    if units not in ("triphones", "phones", "mixed"):
+        raise OptionError(f"units must be 'triphones', 'phones' or 'mixed', not {units!r}")
+    if search == "three-step" and task != "list":
+        raise OptionError("search='three-step' is for one word of a list: give words, and no loop")
+    if selection is not None and search != "three-step":
+        raise OptionError("selection applies only to search='three-step'")
+    if rule is not None and task != "grammar":
+        raise OptionError("rule applies only to a grammar")
+
+
+def _tuning(task: str, given: _Defaults) -> _Defaults:
+    chosen = {name: value for name, value in given._asdict().items() if value is not None}
+    tuning = _DEFAULTS[task]._replace(**chosen)
+    check_search(tuning.beam, tuning.max_active)
+    numbers = all(isinstance(value, Real) and math.fabs(value) <= 1e4 for value in tuning[:2])
+    if not (numbers and tuning.language_weight >= 1e-3):
+        raise OptionError(
+            "language_weight must be from 0.001 to 10,000, and insertion_penalty within ±10,000"
+        )
+    return tuning
+
+
+def _check_nbest(nbest: int) -> None:
+    if not (isinstance(nbest, Integral) and 1 <= nbest <= MAX_NBEST):
+        raise OptionError(f"nbest must be a whole number from 1 to {MAX_NBEST}, not {nbest!r}")
