@@ -16,6 +16,7 @@ from elocute.errors import (
     TimeLimitError,
 )
 from elocute.results import Alignment, Insertion, Phone, Result, Scores, Word
+from elocute.transcripts import Alternative, Recognition, RecognizedWord
 
 if TYPE_CHECKING:
     from elocute.batch import Failure
@@ -25,6 +26,11 @@ if TYPE_CHECKING:
     from elocute.recognition.aligner import Aligner
     from elocute.recognition.features import mfcc
     from elocute.recognition.prompt import Prompt
+    from elocute.recognition.recognizer import Recognizer
+    from elocute.recognition.speaker import Speaker
+    from elocute.recognition.streams import Stream
+    from elocute.reports.exports import export
+    from elocute.reports.html.report import Report
     from elocute.scoring.scorer import Scorer
 else:
     _HOMES = {
@@ -35,6 +41,12 @@ else:
         "Reference": "prosody.imitation",
         "Scorer": "scoring.scorer",
         "compare": "prosody.imitation",
+        "Report": "reports.html.report",
+        "Recognizer": "recognition.recognizer",
+        "Scorer": "scoring.scorer",
+        "Speaker": "recognition.speaker",
+        "Stream": "recognition.streams",
+        "export": "reports.exports",
         "formants": "prosody.tracks",
         "mfcc": "recognition.features",
         "pitch": "prosody.tracks",
@@ -53,6 +65,7 @@ else:
 __all__ = [
     "Aligner",
     "Alignment",
+    "Alternative",
     "AudioError",
     "Comparison",
     "ElocuteError",
@@ -63,14 +76,21 @@ __all__ = [
     "OptionError",
     "Phone",
     "Prompt",
+    "Recognition",
+    "RecognizedWord",
+    "Recognizer",
     "Reference",
+    "Report",
     "Result",
     "Scorer",
     "Scores",
+    "Speaker",
+    "Stream",
     "TextError",
     "TimeLimitError",
     "Word",
     "compare",
+    "export",
     "formants",
     "mfcc",
     "pitch",

@@ -14,6 +14,17 @@ WordStatus: TypeAlias = Literal["correct", "mispronounced", "omitted"]
 Variant: TypeAlias = Literal["spelling", "native-spelling", "native-sounds"]
 
 
+class Displayed:
+    """A record that Jupyter shows as its report."""
+
+    __slots__ = ()
+
+    def _repr_html_(self: Any) -> str:
+        from elocute.reports.html.report import Report
+
+        return Report(self)._repr_html_()
+
+
 @dataclass(frozen=True, slots=True)
 class Phone:
     """One expected sound. `heard` is the phone itself if it was right, None if it was left out."""
@@ -75,7 +86,7 @@ class Scores:
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class Result(Displayed):
     """How well a prompt was read. `scores` is None for `no_speech` and `off_script`."""
 
     model: str
@@ -121,7 +132,7 @@ class Result:
 
 
 @dataclass(frozen=True, slots=True)
-class Alignment:
+class Alignment(Displayed):
     """When each word and phone of a prompt was said."""
 
     model: str

@@ -52,6 +52,17 @@ Calibration = Annotated[Path | None, _in(_MODEL, "FILE", "A file from `elocute c
 NativeLanguage = Annotated[
     str | None, _in(_NBEST, "CODE", "The learner's first language, such as es.")
 ]
+NativeModel = Annotated[
+    Path | None, _in(_NBEST, "FOLDER", "An acoustic model of the learner's first language.")
+]
+Variants = Annotated[
+    str | None,
+    _in(_NBEST, "NAMES", "all, or any of spelling,native-spelling,native-sounds."),
+]
+AllRules = Annotated[
+    bool,
+    Option("--all-rules", help="Compare every fusion and sentence rule.", rich_help_panel=_NBEST),
+]
 Fusion = Annotated[
     str | None,
     _in(_NBEST, "RULE", "Join the measures by mean (the default), majority, product, min or max."),

@@ -12,7 +12,7 @@ from elocute.cli import ROWS_FAILED, options
 from elocute.cli.terminal import note, progress_bar, show, show_json
 from elocute.errors import OptionError
 from elocute.reports.cells import plain
-from elocute.reports.training import agreement_table, refitted_table, trials_table
+from elocute.reports.training import agreement_table, refitted_table, rules_table, trials_table
 
 
 def register(app: typer.Typer) -> None:
@@ -30,12 +30,15 @@ def evaluate(
     lexicon: options.Lexicon = None,
     calibration: options.Calibration = None,
     native_language: options.NativeLanguage = None,
+    native_model: options.NativeModel = None,
+    variants: options.Variants = None,
     fusion: options.Fusion = None,
     sentence_rule: options.SentenceRule = None,
+    all_rules: options.AllRules = False,
 ) -> None:
     """Measure how well the scores agree with raters' marks."""
     from elocute.batch import read_manifest
-    from elocute.training import agreement
+    from elocute.training import agreement, rules
 
     rows = read_manifest(manifest)
     scorer = elocute.Scorer(
@@ -45,15 +48,25 @@ def evaluate(
         lexicon=lexicon,
         calibration=calibration,
         native_language=native_language,
+        native_model=native_model,
+        variants=variants,
         fusion=fusion,
         sentence_rule=sentence_rule,
     )
+    if all_rules and (scorer.method != "nbest" or fusion or sentence_rule):
+        raise typer.BadParameter("--all-rules needs --method nbest, and no rule of its own")
+    found: agreement.Agreement | rules.Comparison
     with progress_bar("Scoring") as move:
-        found = agreement.evaluate(scorer, rows, jobs=jobs, progress=move)
+        if all_rules:
+            found = rules.compare_rules(scorer, rows, jobs=jobs, progress=move)
+            table = rules_table(found)
+        else:
+            found = agreement.evaluate(scorer, rows, jobs=jobs, progress=move)
+            table = agreement_table(found)
     if as_json:
         show_json({"method": scorer.method, **found.to_dict()})
     else:
-        show(agreement_table(found))
+        show(table)
     failed = len(found.failures)
     outcome = f"{failed} failed and counted as 0" if failed else "0 failed"
     _finish(f"Rated recordings: {found.recordings}, of which {outcome}", found.failures)
@@ -68,14 +81,23 @@ def calibrate(
     dictionary: options.Dictionary = None,
     lexicon: options.Lexicon = None,
     native_language: options.NativeLanguage = None,
+    native_model: options.NativeModel = None,
+    variants: options.Variants = None,
     sweep: options.Sweep = False,
 ) -> None:
     """Fit the scores to your own raters' marks."""
     from elocute.batch import read_manifest
+    from elocute.scoring.nbest.curves import load_calibration
     from elocute.training import calibration, nbest
 
     method = method or ("nbest" if model else "learned")
-    for_nbest = {"--model": model, "--native-language": native_language, "--sweep": sweep}
+    for_nbest = {
+        "--model": model,
+        "--native-language": native_language,
+        "--native-model": native_model,
+        "--variants": variants,
+        "--sweep": sweep,
+    }
     if method != "nbest" and (given := [name for name, value in for_nbest.items() if value]):
         raise typer.BadParameter(f"{given[0]} needs --method nbest")
     rows = read_manifest(manifest)
@@ -87,6 +109,8 @@ def calibrate(
                 output,
                 sweep=sweep,
                 native_language=native_language,
+                native_model=native_model,
+                variants=variants,
                 model=model,
                 dictionary=dictionary,
                 lexicon=lexicon,
@@ -108,6 +132,8 @@ def calibrate(
     show(table)
     left_out = f"Recordings left out as unusable: {len(errors)}. " if errors else ""
     usage = f"Saved. Score with: --method {method} --calibration {output}"
+    if native_model and load_calibration(output).native_model:
+        usage += f" --native-model {native_model}"
     _finish(left_out + usage, errors)
 
 

@@ -40,6 +40,8 @@ def score(
     lexicon: options.Lexicon = None,
     calibration: options.Calibration = None,
     native_language: options.NativeLanguage = None,
+    native_model: options.NativeModel = None,
+    variants: options.Variants = None,
     fusion: options.Fusion = None,
     sentence_rule: options.SentenceRule = None,
 ) -> None:
@@ -55,6 +57,8 @@ def score(
         lexicon=lexicon,
         calibration=calibration,
         native_language=native_language,
+        native_model=native_model,
+        variants=variants,
         fusion=fusion,
         sentence_rule=sentence_rule,
     )

@@ -85,7 +85,11 @@ class Lexicon:
         if found := self._look_up(text) or self._look_up(normalize(text).lower()):
             return found.pronunciations
         choices = [
-            [way for reading in self.readings(token) for way in _joined(part.pronunciations for part in reading)]
+            [
+                way
+                for reading in self.readings(token)
+                for way in _joined(part.pronunciations for part in reading)
+            ]
             for token in tokenize(text)
         ]
         return tuple(dict.fromkeys(_joined(choices)))

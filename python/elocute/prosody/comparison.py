@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, Self
 
-from elocute.results import SCHEMA, Alignment, Seconds, Word
+from elocute.results import SCHEMA, Alignment, Displayed, Seconds, Word
 
 PITCH_STEP: Seconds = 0.01
 
@@ -72,7 +72,7 @@ class Rendition:
 
 
 @dataclass(frozen=True, slots=True)
-class Comparison:
+class Comparison(Displayed):
     """How closely a learner imitated a reference, from 0 to 100, or None if it cannot be told."""
 
     model: str

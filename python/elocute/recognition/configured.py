@@ -8,7 +8,7 @@ from typing import Any
 
 from elocute.models.loading import modification
 
-_PATH_OPTIONS = ("model", "dictionary", "lexicon", "calibration", "grammar", "lm")
+_PATH_OPTIONS = ("model", "dictionary", "lexicon", "calibration", "native_model", "grammar", "lm")
 
 
 class Configured:
@@ -38,4 +38,6 @@ def _detached(name: str, value: Any) -> Any:
     """The value, safe from a change of working folder or of the caller's own mapping."""
     if isinstance(value, Mapping):
         return copy.deepcopy(dict(value))
+    if name == "variants" and not isinstance(value, str | None):
+        return sorted(value)
     return str(Path(value).resolve()) if name in _PATH_OPTIONS and value is not None else value

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -17,6 +17,8 @@ from elocute.transcripts import Alternative, RecognizedWord
 MAX_ISOLATED_SECONDS = 60
 _MARGIN = 20  # frames kept on each side of an isolated word, for sounds too weak to be detected
 _WIDER_SEARCHES = (300.0, 5_000), (1500.0, 20_000)  # beam and max_active
+
+_Outcome: TypeAlias = tuple[list[Found], list[tuple[list[int], float]]]
 
 
 class Decoded(NamedTuple):
@@ -63,13 +65,13 @@ class Decoding:
             first, last = self._around(np.flatnonzero(speech)[[0, -1]].tolist())
             features, speech = _engine.Frames(features.array[:, first:last]), speech[first:last]
         scorer = self.scorer(features)
-        found, hypotheses = [], []
+        outcome: _Outcome = [], []
         if self.shortcut:
             shortlist = self.shortcut.shortlist(scorer, max(SIZE, 2 * nbest))
-            found, hypotheses = self._search(shortlist, scorer, nbest)
-        if not hypotheses:
-            found, hypotheses = self._search(self.language.compiled, scorer, nbest)
-        return Decoded(found, hypotheses, Yardstick.of(scorer.best.array, speech), first)
+            outcome = self._search(shortlist, scorer, nbest)
+        if not outcome[0]:
+            outcome = self._search(self.language.compiled, scorer, nbest)
+        return Decoded(*outcome, Yardstick.of(scorer.best.array, speech), first)
 
     def read(self, decoded: Decoded) -> tuple[tuple[RecognizedWord, ...], tuple[Alternative, ...]]:
         """The words and the alternatives, as callers get them."""
@@ -95,7 +97,7 @@ class Decoding:
 
     def _search(
         self, language: _engine.Language, scorer: _engine.StateScorer, nbest: int
-    ) -> tuple[list[Found], list[tuple[list[int], float]]]:
+    ) -> _Outcome:
         outcomes = [self._search_with(hmms, language, scorer, nbest) for hmms in self.units]
         found, _ = max(outcomes, key=lambda outcome: [score for _, score in outcome[1][:1]])
         distinct: dict[tuple[int, ...], tuple[list[int], float]] = {}
@@ -109,7 +111,7 @@ class Decoding:
         language: _engine.Language,
         scorer: _engine.StateScorer,
         nbest: int,
-    ) -> tuple[list[Found], list[tuple[list[int], float]]]:
+    ) -> _Outcome:
         """The beam widens until it keeps a whole sentence, if the language needs one."""
         for beam, max_active in (self.beam, self.max_active), *_WIDER_SEARCHES:
             search = _engine.SearchOptions(beam, max_active, nbest)

@@ -25,7 +25,7 @@ class Automaton(NamedTuple):
 
 
 def determinise(grammar: Grammar) -> Automaton:
-    """The same sentences, each with its best path's weight. `OverflowError` if it grows too large."""
+    """The same sentences, each with its best path's weight. `OverflowError` past the limit."""
     jumps, spoken = defaultdict(list), defaultdict(list)
     for source, target, word, log_probability, _ in grammar.arcs:
         cost = max(-log_probability, 0)

@@ -29,7 +29,7 @@ _SEARCH = _engine.SearchOptions(BEAM, MAX_ACTIVE)
 
 def check_search(beam: float, max_active: int) -> None:
     """Refuse bounds that no search can have."""
-    usable = isinstance(beam, Real) and isinstance(max_active, Integral)
+    usable = isinstance(beam, float | Real) and isinstance(max_active, int | Integral)
     if not (usable and beam >= 0 and 0 < max_active < 2**31):
         raise OptionError("beam must not be negative, and max_active must be a positive integer")
 

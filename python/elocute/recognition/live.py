@@ -38,7 +38,9 @@ class Live:
         if not found or self._first is None:
             return Recognition(model.name, duration)
         self._yardsticks = [Yardstick(*map(np.concatenate, zip(*self._yardsticks, strict=True)))]
-        decoded = Decoded(list(map(Found._make, found)), hypotheses, self._yardsticks[0], self._first)
+        decoded = Decoded(
+            list(map(Found._make, found)), hypotheses, self._yardsticks[0], self._first
+        )
         return Recognition(model.name, duration, (), *self._decoding.read(decoded))
 
     def _hop(self, samples: NDArray[Any]) -> None:

@@ -76,7 +76,9 @@ class Recognizer(Configured):
         entries = None if words is None else as_word_list(words)
         task = _task(entries, grammar, lm, loop)
         _check_choices(task, rule, search, selection, units)
-        tuning = _tuning(task, _Defaults._make([language_weight, insertion_penalty, beam, max_active]))
+        tuning = _tuning(
+            task, _Defaults._make([language_weight, insertion_penalty, beam, max_active])
+        )
         self._listener = listener = Listener(model, dictionary, lexicon)
         acoustic = listener.model
         if entries:
@@ -149,7 +151,9 @@ class Recognizer(Configured):
         _check_nbest(nbest)
         assumed = self._listener.assumptions(self._normalisation, speaker)
         return Stream(
-            lambda audio: self.recognize(audio, sample_rate=sample_rate, nbest=nbest, speaker=speaker),
+            lambda audio: self.recognize(
+                audio, sample_rate=sample_rate, nbest=nbest, speaker=speaker
+            ),
             Live(self._decoding, assumed, sample_rate).follow,
             sample_rate,
             pause,
@@ -194,5 +198,5 @@ def _tuning(task: str, given: _Defaults) -> _Defaults:
 
 
 def _check_nbest(nbest: int) -> None:
-    if not (isinstance(nbest, Integral) and 1 <= nbest <= MAX_NBEST):
+    if not (isinstance(nbest, int | Integral) and 1 <= nbest <= MAX_NBEST):
         raise OptionError(f"nbest must be a whole number from 1 to {MAX_NBEST}, not {nbest!r}")

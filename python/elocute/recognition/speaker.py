@@ -57,4 +57,6 @@ class Speaker:
                 min(frames + seen.weight, _MEMORY_FRAMES)
                 for frames in (assumed.prior_frames, assumed.warp_frames)
             )
-            self._voice = _Voice(model.name, seen.mean.tolist(), mean_frames, seen.warp, warp_frames)
+            self._voice = _Voice(
+                model.name, seen.mean.tolist(), mean_frames, seen.warp, warp_frames
+            )

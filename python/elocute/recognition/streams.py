@@ -23,7 +23,7 @@ _SHORTEST_SPEECH = 10  # frames; less is a click
 
 
 class Stream(Generic[Outcome]):
-    """One utterance, for one thread. What it gives depends on the audio alone, not on the chunks."""
+    """One utterance, for one thread. What it gives does not depend on how the audio was cut."""
 
     def __init__(
         self,
@@ -32,7 +32,7 @@ class Stream(Generic[Outcome]):
         sample_rate: int,
         pause: float,
     ) -> None:
-        if not (isinstance(pause, Real) and 0.1 <= pause <= 60):
+        if not (isinstance(pause, float | Real) and 0.1 <= pause <= 60):
             raise OptionError(f"pause must be from 0.1 to 60 seconds, not {pause!r}")
         self._final, self._provisional = final, provisional
         self._rate, self._pause = check_rate(sample_rate), round(pause * _FRAMES_PER_SECOND)

@@ -1,8 +1,9 @@
 """The entry point for scoring a reading."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import Executor
+from copy import copy
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
@@ -15,7 +16,10 @@ from elocute.models.loading import DEFAULT_MODEL
 from elocute.recognition.configured import Configured
 from elocute.recognition.listener import Listener
 from elocute.recognition.prompt import Phones, Prompt, as_prompt
+from elocute.recognition.speaker import Speaker
+from elocute.recognition.streams import Stream
 from elocute.results import Result
+from elocute.scoring.live import LiveScore
 from elocute.scoring.method import Method
 
 if TYPE_CHECKING:
@@ -29,7 +33,7 @@ class Scorer(Configured):
 
     `method` is "learned" (the default), "posterior" or "nbest". Only "nbest" works with another
     `model`, and is then the default. `lexicon` adds pronunciations, and `calibration` is a file
-    from `elocute calibrate`. `native_language`, `fusion` and `sentence_rule` are for "nbest".
+    from `elocute calibrate`. The options from `native_language` on are for "nbest".
 
     >>> result = Scorer().score("take.webm", "The airport is so big.")
     >>> result.scores.overall, result.words[1].phones[0].heard
@@ -44,6 +48,8 @@ class Scorer(Configured):
         lexicon: Extra | None = None,
         calibration: StrPath | None = None,
         native_language: str | None = None,
+        native_model: StrPath | None = None,
+        variants: str | Collection[str] | None = None,
         fusion: str | None = None,
         sentence_rule: str | None = None,
     ) -> None:
@@ -52,6 +58,8 @@ class Scorer(Configured):
         self.method: MethodName = method or ("learned" if is_default else "nbest")
         rules = {
             "native_language": native_language,
+            "native_model": native_model,
+            "variants": variants,
             "fusion": fusion,
             "sentence_rule": sentence_rule,
         }
@@ -66,7 +74,7 @@ class Scorer(Configured):
             **rules,
         )
 
-    def prepare(self, text: str, *, phones: Phones | None = None) -> Prompt:
+    def prepare(self, text: str | Prompt, *, phones: Phones | None = None) -> Prompt:
         """Do the text work once, for a prompt that many will read."""
         prompt = as_prompt(text, phones)
         prompt.built(self, self._method.plan)
@@ -79,6 +87,7 @@ class Scorer(Configured):
         *,
         sample_rate: int | None = None,
         phones: Phones | None = None,
+        speaker: Speaker | None = None,
         timeout: float | None = None,
     ) -> Result:
         """Score a path, bytes, a file object, or an array with its `sample_rate`.
@@ -87,7 +96,7 @@ class Scorer(Configured):
         """
         with limit(timeout):
             plan = as_prompt(text, phones).built(self, self._method.plan)
-            heard = self._listener.hear(audio, sample_rate, self._method.normalisation)
+            heard = self._listener.hear(audio, sample_rate, self._method.normalisation, speaker)
             judgement = self._method.judge(plan, heard)
         return Result(
             self._listener.model.name,
@@ -108,6 +117,7 @@ class Scorer(Configured):
         *,
         sample_rate: int | None = None,
         phones: Phones | None = None,
+        speaker: Speaker | None = None,
         timeout: float | None = None,
     ) -> Result:
         """`score` on a thread of the loop's default executor. Cancelling it stops the work."""
@@ -118,10 +128,35 @@ class Scorer(Configured):
         with limit(timeout, stop):
             try:
                 return await asyncio.to_thread(
-                    self.score, audio, text, sample_rate=sample_rate, phones=phones
+                    self.score, audio, text, sample_rate=sample_rate, phones=phones, speaker=speaker
                 )
             finally:
                 stop.set()
+
+    def stream(
+        self,
+        text: str | Prompt,
+        sample_rate: int = 16000,
+        *,
+        phones: Phones | None = None,
+        speaker: Speaker | None = None,
+        pause: float = 1.5,
+    ) -> Stream[Result]:
+        """Start a reading that comes in chunks. It has `ended` after `pause` silent seconds."""
+        prompt = self.prepare(text, phones=phones)
+        score = partial(self.score, text=prompt, sample_rate=sample_rate)
+        self._listener.assumptions(self._method.normalisation, speaker)  # refuses a wrong one now
+        words = tuple(
+            self._listener.omitted_word(token, readings[0])
+            for token, readings in zip(
+                prompt.tokens, prompt.readings(self._listener.lexicon), strict=True
+            )
+        )
+        unheard = Result(
+            self._listener.model.name, self.method, "no_speech", None, None, 0, (), words
+        )
+        live = LiveScore(lambda audio: score(audio, speaker=copy(speaker)), unheard, sample_rate)
+        return Stream(partial(score, speaker=speaker), live.follow, sample_rate, pause)
 
     def score_many(
         self,
