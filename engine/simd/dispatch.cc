@@ -3,6 +3,10 @@
 
 #include "engine/simd/kernels.h"
 
+#if defined(_MSC_VER) && defined(_M_X64)
+#include <intrin.h>
+#endif
+
 namespace elocute {
 
 extern const Kernels kSse2, kAvx2, kAvx512, kNeon;
@@ -10,8 +14,21 @@ extern const Kernels kSse2, kAvx2, kAvx512, kNeon;
 namespace {
 
 std::vector<const Kernels*> runnable() {
-#ifdef __aarch64__
+#if defined(__aarch64__) || defined(_M_ARM64)
   return {&kNeon};
+#elif defined(_MSC_VER)
+  int basic[4], extended[4];  // eax, ebx, ecx, edx
+  __cpuid(basic, 1);
+  __cpuidex(extended, 7, 0);
+  const auto has = [](unsigned long long word, unsigned bits) { return (word & bits) == bits; };
+  const auto saved = has(basic[2], 1u << 27) ? _xgetbv(0) : 0;  // the registers that Windows saves
+  std::vector<const Kernels*> found = {&kSse2};
+  if (has(saved, 0x06) && has(basic[2], 1u << 12) && has(extended[1], 1u << 5)) {
+    found.push_back(&kAvx2);
+    // /arch:AVX512 may use F, DQ, CD, BW and VL.
+    if (has(saved, 0xe6) && has(extended[1], 0xd0030000)) found.push_back(&kAvx512);
+  }
+  return found;
 #else
   // Unlike xsimd's test, the compiler's also asks whether the system saves the wide registers.
   __builtin_cpu_init();

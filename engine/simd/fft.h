@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 
+#ifndef _WIN32  // which has no aligned_alloc, and where pocketfft asks for none
 namespace pocketfft::detail {
 
 // pocketfft asks for sizes that are no multiple of the alignment, which an allocator may refuse.
@@ -12,6 +13,7 @@ inline void* aligned_alloc(size_t alignment, size_t size) {
 }
 
 }  // namespace pocketfft::detail
+#endif
 
 #define POCKETFFT_CACHE_SIZE 0
 #define POCKETFFT_NO_MULTITHREADING

@@ -43,7 +43,6 @@ else:
         "compare": "prosody.imitation",
         "Report": "reports.html.report",
         "Recognizer": "recognition.recognizer",
-        "Scorer": "scoring.scorer",
         "Speaker": "recognition.speaker",
         "Stream": "recognition.streams",
         "export": "reports.exports",

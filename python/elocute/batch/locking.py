@@ -14,7 +14,9 @@ _held: set[FileIO] = set()
 @contextmanager
 def exclusive(path: Path) -> Iterator[FileIO]:
     """Open or create `path`, unbuffered, to read and append. Refuse if another run has it."""
-    import fcntl  # Only POSIX has it, and only batches with an output need it.
+    if os.name != "posix":
+        raise ManifestError("a resumable output needs Linux or macOS: print JSON to a file instead")
+    import fcntl
 
     if path.exists() and not path.is_file():
         raise ManifestError(f"the output {path} must be a regular file")

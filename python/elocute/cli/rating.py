@@ -1,6 +1,5 @@
 """The commands that take recordings with raters' marks: `evaluate` and `calibrate`."""
 
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +9,6 @@ import typer
 import elocute
 from elocute.cli import ROWS_FAILED, options
 from elocute.cli.terminal import note, progress_bar, show, show_json
-from elocute.errors import OptionError
 from elocute.reports.cells import plain
 from elocute.reports.training import agreement_table, refitted_table, rules_table, trials_table
 
@@ -23,6 +21,10 @@ def register(app: typer.Typer) -> None:
 def evaluate(
     manifest: options.RatedManifest,
     as_json: options.Json = False,
+    plot: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Plot the scores against the marks: PNG, SVG or PDF."),
+    ] = None,
     jobs: options.Jobs = None,
     method: options.Method = None,
     model: options.Model = None,
@@ -38,8 +40,16 @@ def evaluate(
 ) -> None:
     """Measure how well the scores agree with raters' marks."""
     from elocute.batch import read_manifest
+    from elocute.cli.outputs import check_output
     from elocute.training import agreement, rules
 
+    if plot:
+        from elocute.reports.plot import plot_format, save_plot
+
+        if all_rules:
+            raise typer.BadParameter("--plot shows one rule, so it cannot go with --all-rules")
+        plot_format(plot)
+        check_output(plot, manifest)
     rows = read_manifest(manifest)
     scorer = elocute.Scorer(
         method,
@@ -67,6 +77,8 @@ def evaluate(
         show_json({"method": scorer.method, **found.to_dict()})
     else:
         show(table)
+    if plot and isinstance(found, agreement.Agreement):
+        save_plot(found, plot)
     failed = len(found.failures)
     outcome = f"{failed} failed and counted as 0" if failed else "0 failed"
     _finish(f"Rated recordings: {found.recordings}, of which {outcome}", found.failures)
@@ -87,6 +99,7 @@ def calibrate(
 ) -> None:
     """Fit the scores to your own raters' marks."""
     from elocute.batch import read_manifest
+    from elocute.cli.outputs import check_output
     from elocute.scoring.nbest.curves import load_calibration
     from elocute.training import calibration, nbest
 
@@ -101,7 +114,7 @@ def calibrate(
     if method != "nbest" and (given := [name for name, value in for_nbest.items() if value]):
         raise typer.BadParameter(f"{given[0]} needs --method nbest")
     rows = read_manifest(manifest)
-    _check_output(output, manifest, dictionary, lexicon)
+    check_output(output, manifest, dictionary, lexicon)
     with progress_bar("Calibrating") as move:
         if method == "nbest":
             report = nbest.calibrate(
@@ -135,16 +148,6 @@ def calibrate(
     if native_model and load_calibration(output).native_model:
         usage += f" --native-model {native_model}"
     _finish(left_out + usage, errors)
-
-
-def _check_output(output: Path, *inputs: Path | None) -> None:
-    """Refuse before the long work, not after it."""
-    target = Path(os.path.realpath(output))
-    replaceable = target.is_file() or not target.exists()
-    if not (replaceable and target.parent.is_dir() and os.access(target.parent, os.W_OK)):
-        raise OptionError(f"cannot write {output}: it must be a file in a writable folder")
-    if any(path and os.path.realpath(path) == str(target) for path in inputs):
-        raise OptionError(f"{output} is one of the inputs: choose another --output")
 
 
 def _finish(summary: str, errors: Mapping[str, str]) -> None:

@@ -1,7 +1,7 @@
 """Measure how well a scorer agrees with raters, as Pearson's r."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -30,7 +30,8 @@ class Correlation:
 class Agreement:
     """`word_mean` sets the sentence's accuracy against the mean of its words' marks.
 
-    `failures` has the error of each row that could not be scored, by its id.
+    `failures` has the error of each row that could not be scored, by its id. `pairs` has the
+    scores and marks behind each correlation, by its name.
     """
 
     phone: Correlation
@@ -42,15 +43,16 @@ class Agreement:
     prosody: Correlation
     recordings: int
     failures: dict[str, str]
+    pairs: dict[str, list[tuple[float, float]]] = field(default_factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
-        """The record as JSON's own types."""
-        return asdict(self)
+        """The record, less its `pairs`, as JSON's own types."""
+        return {k: v for k, v in asdict(replace(self, pairs={})).items() if k != "pairs"}
 
 
 def correlate(pairs: Iterable[Pair]) -> Correlation:
     """Items without a mark are left out. A missing score counts as 0."""
-    values = np.array([(score or 0, mark) for score, mark in pairs if mark is not None], float)
+    values = np.array(_marked(pairs), float)
     if len(values) == 0 or not np.ptp(values, axis=0).all():
         return Correlation(None, len(values))
     return Correlation(float(np.corrcoef(values.T)[0, 1]), len(values))
@@ -80,14 +82,15 @@ def evaluate(
     by_text = score(rated, with_phones=False)
     with_marks = [rating for rating in rated if any(w.phones_accuracy for w in rating.words)]
     by_phones = score(with_marks, with_phones=True) if _has_phone_scores(by_text) else []
+    pairs = {
+        "phone": _marked(_phone_pairs(by_phones)),
+        "word": _marked(_word_pairs(by_text)),
+        "word_mean": _sentences(by_text, "accuracy", "word_mean"),
+        **{n: _sentences(by_text, n, n) for n in ("accuracy", "overall", "fluency", "prosody")},
+    }
     return Agreement(
-        phone=correlate(_phone_pairs(by_phones)),
-        word=correlate(_word_pairs(by_text)),
-        accuracy=_sentences(by_text, "accuracy", "accuracy"),
-        word_mean=_sentences(by_text, "accuracy", "word_mean"),
-        overall=_sentences(by_text, "overall", "overall"),
-        fluency=_sentences(by_text, "fluency", "fluency"),
-        prosody=_sentences(by_text, "prosody", "prosody"),
+        **{name: correlate(found) for name, found in pairs.items()},
+        pairs=pairs,
         recordings=len(rated),
         failures={
             rating.row.id: outcome.error
@@ -95,6 +98,10 @@ def evaluate(
             if isinstance(outcome, Failure)
         },
     )
+
+
+def _marked(pairs: Iterable[Pair]) -> list[tuple[float, float]]:
+    return [(score or 0, mark) for score, mark in pairs if mark is not None]
 
 
 def _has_phone_scores(scored: Scored) -> bool:
@@ -107,8 +114,8 @@ def _has_phone_scores(scored: Scored) -> bool:
     )
 
 
-def _sentences(scored: Scored, score: str, mark: str) -> Correlation:
-    return correlate(
+def _sentences(scored: Scored, score: str, mark: str) -> list[tuple[float, float]]:
+    return _marked(
         (
             getattr(outcome.scores, score) if isinstance(outcome, Result) and outcome.scores else 0,
             getattr(rating, mark),
