@@ -66,6 +66,11 @@ class Guesser:
         """Write the model atomically."""
         store.save(path, _KIND, {"graphones": self._graphones}, self._ngrams._asdict())
 
+    @property
+    def phones(self) -> frozenset[str]:
+        """Every phone that a guess can have."""
+        return frozenset(phone for graphone in self._graphones for phone in graphone.phones)
+
     def guess(self, word: str) -> tuple[str, ...]:
         """The likeliest phones of `word`: at least one, or `TextError`."""
         try:
@@ -79,7 +84,8 @@ class Guesser:
 
 
 @cache
-def _english() -> Guesser:
+def english() -> Guesser:
+    """The shipped model."""
     return Guesser.load(store.SHIPPED / "g2p-en-us.npz")
 
 
@@ -89,4 +95,4 @@ def guess(word: str) -> tuple[str, ...]:
     >>> guess("splicking")
     ('S', 'P', 'L', 'IH', 'K', 'IH', 'NG')
     """
-    return _english().guess(word)
+    return english().guess(word)

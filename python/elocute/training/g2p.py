@@ -1,14 +1,16 @@
-"""Train and measure a G2P model: `python -m elocute.training.g2p DICTIONARY OUTPUT`."""
+"""Train a G2P model on a dictionary, and measure it on another."""
 
 import argparse
 import zlib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from elocute.errors import ElocuteError, ModelError, TextError
-from elocute.lexicon.g2p import BOUNDARY, Guesser
+from elocute.lexicon.g2p import BOUNDARY, Graphone, Guesser
 from elocute.models.dictionary import read_dictionary
+from elocute.text.characters import fold_accents
 from elocute.training import g2p_alignment, g2p_ngrams
 from elocute.training.word_errors import count_errors
 
@@ -41,12 +43,25 @@ def train(dictionary: Pronunciations) -> Guesser:
             f"the dictionary has no word to learn from: one of up to {g2p_alignment.MAX_LETTERS} "
             f"letters, with up to {g2p_alignment.MAX_PHONES_PER_LETTER} phones per letter"
         )
+    return train_aligned(aligned)
+
+
+def train_aligned(aligned: Sequence[Sequence[Graphone]]) -> Guesser:
+    """Learn from words whose phones are already shared out among their letters."""
     graphones = sorted({BOUNDARY}.union(*aligned))
     if len(graphones) > _MAX_GRAPHONES:
         raise ModelError(f"the dictionary pairs letters with phones in over {_MAX_GRAPHONES} ways")
     number = {graphone: index for index, graphone in enumerate(graphones)}
     words = [[number[graphone] for graphone in reversed(word)] for word in aligned]
     return Guesser(graphones, g2p_ngrams.estimate(words))
+
+
+def pronounce(guesser: Guesser, word: str) -> tuple[str, ...]:
+    """Guess a lower-case word, if need be without the hyphens and accents that the model lacks."""
+    for parts in [word], word.split("-"):
+        with suppress(TextError):
+            return sum(map(guesser.guess, filter(None, parts)), ())
+    return guesser.guess(fold_accents(word).replace("-", ""))
 
 
 def evaluate(guesser: Guesser, dictionary: Pronunciations) -> ErrorRates:

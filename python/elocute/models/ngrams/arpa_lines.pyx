@@ -1,10 +1,10 @@
-# cython: boundscheck=False, wraparound=False
-"""Parse the n-gram lines of an ARPA file, of which there may be millions."""
+# cython: boundscheck=False, wraparound=False, cdivision=True
+"""Parse and format the n-gram lines of an ARPA file, of which there may be millions."""
 
 from cpython.exc cimport PyErr_Clear
-from libc.math cimport M_LN10, isnan
-from libc.stdint cimport int32_t
-from libc.string cimport memcmp
+from libc.math cimport M_LN10, NAN, isnan, llround
+from libc.stdint cimport int32_t, int64_t
+from libc.string cimport memcmp, memcpy
 
 import numpy as np
 
@@ -32,9 +32,27 @@ cdef str shown(const char *text, Py_ssize_t first, Py_ssize_t last):
     return repr(text[first:min(last, first + 40)].decode("utf-8", "replace"))
 
 
+cdef inline double plain_decimal(const char *text, const char *end) noexcept:
+    """The value of the likes of -1.2345, which nearly all are, or else NaN."""
+    cdef int64_t digits = 0, scale = 1
+    if text[0] == b"-":
+        scale = -1
+        text += 1
+    if not (3 <= end - text <= 16 and b"0" <= text[0] <= b"9" and text[1] == b"."):
+        return NAN
+    digits = text[0] - 48
+    text += 2
+    while text < end and b"0" <= text[0] <= b"9":
+        digits, scale = digits * 10 + text[0] - 48, scale * 10
+        text += 1
+    return <double>digits / scale if text == end else NAN
+
+
 cdef double number(const char *text, Py_ssize_t first, Py_ssize_t last) except? 1e9:
-    cdef char *end
-    cdef double value = PyOS_string_to_double(text + first, &end, NULL)
+    cdef char *end = <char *>text + last
+    cdef double value = plain_decimal(text + first, end)
+    if isnan(value):
+        value = PyOS_string_to_double(text + first, &end, NULL)
     if end != text + last or isnan(value) or value > -NEVER:
         PyErr_Clear()
         raise BadLine(first, f"expected a base-10 logarithm, found {shown(text, first, last)}")
@@ -107,3 +125,47 @@ def parse(bytes block, Py_ssize_t at, Py_ssize_t n, dict numbers):
             ids[row, i - 1] = found
         row += 1
     return arrays[0][:row], arrays[1][:row], arrays[2][:row], at
+
+
+cdef char *put_number(char *out, double natural_log) noexcept:
+    """A base-10 logarithm to five decimals, in at most 9 characters."""
+    cdef int64_t units = llround(min(max(natural_log / M_LN10, NEVER), -NEVER) * 100_000)
+    cdef int place, digits = 7 if abs(units) >= 1_000_000 else 6
+    if units < 0:
+        out[0] = b"-"
+        out += 1
+        units = -units
+    for place in range(digits, -1, -1):
+        if place == digits - 5:
+            out[place] = b"."
+        else:
+            out[place] = 48 + units % 10
+            units //= 10
+    return out + digits + 1
+
+
+def format_lines(chunk, bytes spellings, const int64_t[::1] starts, bint with_backoffs):
+    """The lines of a `Chunk`. Word `w`, with a space after it, starts at `spellings[starts[w]]`."""
+    cdef const int32_t[:, ::1] ids = chunk.ids
+    cdef const float[::1] probabilities = chunk.log_probabilities, backoffs = chunk.backoffs
+    cdef const char *text = spellings
+    cdef Py_ssize_t row, i, length
+    lengths = np.take(starts[1:], chunk.ids) - np.take(starts, chunk.ids)
+    cdef bytearray lines = bytearray(20 * len(ids) + int(lengths.sum()))
+    cdef char *first = lines
+    cdef char *out = first
+    for row in range(ids.shape[0]):
+        out = put_number(out, probabilities[row])
+        out[0] = b"\t"
+        out += 1
+        for i in range(ids.shape[1]):
+            length = starts[ids[row, i] + 1] - starts[ids[row, i]]
+            memcpy(out, text + starts[ids[row, i]], length)
+            out += length
+        out -= 1
+        if with_backoffs:
+            out[0] = b"\t"
+            out = put_number(out + 1, backoffs[row])
+        out[0] = b"\n"
+        out += 1
+    return first[:out - first]

@@ -1,9 +1,8 @@
 """Tell a language model's format from its first bytes."""
 
-import gzip
-import zlib
 from pathlib import Path
 
+from elocute.compression import READ_ERRORS, unpacked
 from elocute.errors import ModelError
 from elocute.files import StrPath
 from elocute.models.loading import english_folder
@@ -17,8 +16,7 @@ def read_ngrams(path: StrPath | None = None) -> NGrams:
     path = english_folder() / "en-us.lm.bin" if path is None else Path(path)
     try:
         with path.open("rb") as raw:
-            packed = raw.peek(2).startswith(b"\x1f\x8b")
-            file = gzip.GzipFile(fileobj=raw) if packed else raw
+            file = unpacked(raw)
             head = file.peek(64)[:64]
             if b"Darpa Trigram LM" in head:
                 raise ModelError(
@@ -27,9 +25,9 @@ def read_ngrams(path: StrPath | None = None) -> NGrams:
                 )
             if not head.startswith(MAGIC):
                 return read_arpa(file, path)
-            if packed:
+            if file is not raw:
                 raise ModelError(f"{path} is a compressed binary model: unpack it first")
         return Trie(path)
-    except (OSError, EOFError, zlib.error) as error:
+    except READ_ERRORS as error:
         reason = getattr(error, "strerror", None) or error
         raise ModelError(f"cannot read the language model {path}: {reason}") from error
