@@ -1,5 +1,7 @@
-"""An acoustic model, read from a Sphinx folder into the engine's immutable objects."""
+"""An acoustic model as the engine's immutable objects."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,13 +11,8 @@ from numpy.typing import NDArray
 from elocute import _engine
 from elocute.errors import ModelError
 from elocute.models.front_end import FrontEndSettings
-from elocute.models.sphinx.definition import Definition, read_definition
-from elocute.models.sphinx.parameters import Codebooks, read_codebooks, read_sendump, read_tensor
-from elocute.models.sphinx.settings import read_settings
-from elocute.models.triphones import build_hmms, without_contexts
-
-# Sphinx's floors, which training relies on: it leaves unused Gaussians with zeros.
-_VARIANCE_FLOOR, _WEIGHT_FLOOR = 1e-4, 1e-7
+from elocute.models.parameters import SILENCE, Parameters
+from elocute.models.sphinx.folder import read_folder
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +46,7 @@ class AcousticModel:
 
     @property
     def silence(self) -> int:
-        return self.phone_index["SIL"]
+        return self.phone_index[SILENCE]
 
     def seconds(self, frames: int) -> float:
         """When the frame with this number starts."""
@@ -57,129 +54,45 @@ class AcousticModel:
 
 
 def read_acoustic_model(folder: Path, name: str) -> AcousticModel:
-    """Read a continuous, phonetically tied or semi-continuous model."""
+    """Read a Sphinx model: continuous, phonetically tied or semi-continuous."""
+    with explained(folder):
+        return assemble(read_folder(folder), name)
+
+
+@contextmanager
+def explained(folder: Path) -> Iterator[None]:
+    """Turn the complaints about parameters that do not fit together into `ModelError`."""
     try:
         with np.errstate(over="raise"):
-            return _assemble(folder, name)
-    except (FloatingPointError, ValueError) as error:
+            yield
+    except (FloatingPointError, IndexError, TypeError, ValueError) as error:
         raise ModelError(f"the model in {folder} cannot be used: {error}") from error
 
 
-def _assemble(folder: Path, name: str) -> AcousticModel:
-    definition = read_definition(folder / "mdef")
-    settings = read_settings(folder / "feat.params")
-    means, variances = read_codebooks(folder / "means"), read_codebooks(folder / "variances")
-    if means[1:] != variances[1:] or means.values.shape != variances.values.shape:
-        raise ValueError("its means and variances differ in shape")
-    if variances.values.min() < 0:
-        raise ValueError("a variance is negative")
-    np.maximum(variances.values, _VARIANCE_FLOOR, out=variances.values)
-    weights = _read_weights(folder, definition.senone_count, means)
-    base_state = _base_states(definition)
-    codebook_of_senone = _codebooks(definition, base_state, len(means.values))
-
-    transform = folder / "feature_transform"
-    projection = (
-        read_tensor(transform)[0, : sum(means.stream_widths)] if transform.exists() else None
-    )
+def assemble(parameters: Parameters, name: str) -> AcousticModel:
+    """Hand the arrays to the engine, which keeps its own copy of what it needs."""
+    settings, topology, mixtures = parameters.settings, parameters.topology, parameters.mixtures
+    projection, phones = parameters.projection, topology.phones
     front_end = settings.build(projection)
     dimension = len(
         settings.stream_order(len(settings.layout() if projection is None else projection))
     )
-    if dimension != sum(means.stream_widths):
-        raise ValueError(f"feat.params gives {dimension} features, which its Gaussians do not have")
-
-    transitions = read_tensor(folder / "transition_matrices")
-    plain = definition.senones[: len(definition.phones)]
-    moments = _collapse(means, variances, weights[plain], codebook_of_senone[plain])
-    speech = ~np.array(definition.filler) & (np.array(definition.phones) != "SIL")
+    if dimension != sum(mixtures.stream_widths):
+        raise ValueError(f"its front end gives {dimension} features, which its Gaussians lack")
     return AcousticModel(
         name,
         settings,
-        definition.phones,
-        {phone: i for i, phone in enumerate(definition.phones)},
-        tuple(phone for phone, said in zip(definition.phones, speech, strict=True) if said),
+        phones,
+        {phone: i for i, phone in enumerate(phones)},
+        tuple(phone for phone, filler in zip(phones, topology.filler, strict=True) if not filler),
         front_end,
-        _engine.MixtureModel(
-            means.stream_widths, means.values, variances.values, weights, codebook_of_senone
-        ),
-        build_hmms(definition, transitions),
-        build_hmms(without_contexts(definition), transitions),
-        base_state.tolist(),
-        *moments,
-        _typical_speech(settings, *(m[speech] for m in moments)) if projection is None else None,
+        mixtures.build(),
+        topology.build(),
+        topology.without_contexts().build(),
+        topology.base_state.tolist(),
+        *mixtures.collapsed(topology.plain_senones),
+        parameters.typical_speech.build() if parameters.typical_speech else None,
+        parameters.prior_mean,
+        parameters.phone_likelihoods,
+        parameters.phone_reliabilities,
     )
-
-
-def _read_weights(folder: Path, senones: int, means: Codebooks) -> NDArray[np.float32]:
-    shape = senones, len(means.stream_widths), means.gaussians
-    if (folder / "sendump").exists():
-        weights = read_sendump(folder / "sendump", *shape)
-    else:
-        weights = read_tensor(folder / "mixture_weights")
-    if weights.shape != shape or weights.min() < 0:
-        raise ValueError("its mixture weights do not match its senones and Gaussians")
-    weights /= np.maximum(weights.sum(axis=2, keepdims=True), 1e-30)
-    np.maximum(weights, _WEIGHT_FLOOR, out=weights)
-    return weights
-
-
-def _base_states(definition: Definition) -> NDArray[np.int32]:
-    states = definition.senones.shape[1]
-    phone_of_entry = np.r_[np.arange(len(definition.phones)), definition.contexts[:, 1]]
-    base_state = np.zeros(definition.senone_count, np.int32)
-    base_state[definition.senones] = phone_of_entry[:, None] * states + np.arange(states)
-    return base_state
-
-
-def _codebooks(
-    definition: Definition, base_state: NDArray[np.int32], count: int
-) -> NDArray[np.int32]:
-    """Each senone's codebook. Their number tells the kind of model."""
-    if count == definition.senone_count:
-        return np.arange(count, dtype=np.int32)
-    if count == len(definition.phones):
-        return np.array(base_state // definition.senones.shape[1], np.int32)
-    if count == 1:
-        return np.zeros_like(base_state)
-    raise ValueError(f"its {count} codebooks are not one in all, one per phone or one per senone")
-
-
-def _collapse(
-    means: Codebooks,
-    variances: Codebooks,
-    weights: NDArray[np.float32],
-    codebooks: NDArray[np.int32],
-) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """The mean and variance of whole mixtures, with the streams side by side."""
-    edges = np.cumsum(means.stream_widths[:-1], dtype=int) * means.gaussians
-
-    def average(values: NDArray[np.float32]) -> NDArray[np.float64]:
-        streams = np.split(values[codebooks].astype(np.float64), edges, axis=-1)
-        parts = [
-            np.einsum(
-                "psg,psgd->psd", weights[:, :, i], s.reshape(*s.shape[:2], means.gaussians, -1)
-            )
-            for i, s in enumerate(streams)
-        ]
-        return np.concatenate(parts, axis=-1)
-
-    mean = average(means.values)
-    variance = average(variances.values + means.values**2) - mean**2
-    return mean, np.maximum(variance, _VARIANCE_FLOOR)
-
-
-def _typical_speech(
-    settings: FrontEndSettings, means: NDArray[np.float64], variances: NDArray[np.float64]
-) -> _engine.MixtureModel | None:
-    """One mixture of all the speech states, over the plain cepstra, if the model has those."""
-    layout = settings.layout()
-    features = [layout[i] for i in settings.stream_order(len(layout))]
-    wanted = [(cepstrum, _engine.Derivative.NONE) for cepstrum in range(settings.cepstra)]
-    mean_free = settings.mean_normalisation != "none" and not settings.unit_variance
-    if not (mean_free and means.size and set(wanted) <= set(features)):
-        return None
-    columns = [features.index(feature) for feature in wanted]
-    means, variances = (m[..., columns].reshape(-1, len(columns)) for m in (means, variances))
-    weights = np.full((1, 1, len(means)), 1 / len(means))
-    return _engine.MixtureModel([len(columns)], means - means.mean(axis=0), variances, weights, [0])

@@ -1,6 +1,7 @@
 """Find models and dictionaries, and load each once per process."""
 
 import hashlib
+from dataclasses import replace
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -8,9 +9,12 @@ from pathlib import Path
 from elocute import simd
 from elocute.errors import ModelError
 from elocute.files import StrPath
-from elocute.models.acoustic import AcousticModel, read_acoustic_model
+from elocute.models import trained
+from elocute.models.acoustic import AcousticModel, assemble, explained, read_acoustic_model
 from elocute.models.dictionary import Dictionary, read_dictionary
+from elocute.models.parameters import Parameters
 from elocute.models.sphinx.cursor import read_bytes
+from elocute.models.sphinx.folder import read_folder
 
 DEFAULT_MODEL = "en-us-1"
 # A model is named by its content. The shipped scoring weights are trained against this one.
@@ -29,7 +33,7 @@ def english_folder() -> Path:
 
 
 def load_model(folder: StrPath | None = None) -> AcousticModel:
-    """The model in a Sphinx folder, or the default English one."""
+    """The model in a folder of our own or of Sphinx's, or the default English one."""
     if folder is None:
         return _default_model()
     path = Path(folder).resolve()
@@ -38,9 +42,20 @@ def load_model(folder: StrPath | None = None) -> AcousticModel:
     return _model(path, modification(path))
 
 
+def load_parameters(folder: StrPath | None = None) -> Parameters:
+    """The arrays that `load_model` builds the same model from."""
+    model = load_model(folder)
+    path = english_folder() / "en-us" if folder is None else Path(folder)
+    if (path / trained.MODEL_FILE).exists():
+        return trained.read(path / trained.MODEL_FILE).parameters
+    return replace(read_folder(path), **{name: getattr(model, name) for name in trained.MEASURED})
+
+
 def load_dictionary(path: StrPath | None = None, folder: StrPath | None = None) -> Dictionary:
     """The given dictionary, else the one in the model's folder, else the English one."""
-    if path is None:
+    if path is None and folder is not None and Path(folder, trained.MODEL_FILE).exists():
+        path = Path(folder, trained.DICTIONARY_FILE)
+    elif path is None:
         found = [] if folder is None else sorted(Path(folder).iterdir())
         found = [file for file in found if file.suffix.lower() in (".dic", ".dict")]
         if len(found) > 1:
@@ -70,6 +85,12 @@ def _default_model() -> AcousticModel:
 @lru_cache(maxsize=4)
 def _model(folder: Path, _modification: object) -> AcousticModel:
     simd.apply_setting()
+    if (folder / trained.MODEL_FILE).exists():
+        with explained(folder):
+            stored = trained.read(folder / trained.MODEL_FILE)
+            return assemble(stored.parameters, stored.name)
+    if (folder / trained.UNFINISHED).is_dir():
+        raise ModelError(f"the model in {folder} is unfinished: run its training again to resume")
     digest = hashlib.sha256()
     for name in _MODEL_FILES.split():
         if (folder / name).exists():
