@@ -10,15 +10,28 @@ from Cython.Build import cythonize
 from pybind11.setup_helpers import ParallelCompile, Pybind11Extension, build_ext
 from setuptools import Extension, setup
 
-# The kernels are compiled once per instruction set, and the engine picks one at run time.
-X86 = {"sse2": [], "avx2": ["-mavx2", "-mfma"], "avx512": ["-mavx512f", "-mfma"]}
-ARM = {"neon": []}
 TARGET = sysconfig.get_platform().replace("universal2", platform.machine())
-KERNELS = ARM if TARGET.endswith(("aarch64", "arm64")) else X86
-
 # pythran carries the headers of xsimd and pocketfft.
 HEADERS = str(Path(find_spec("pythran").origin).parent)
-FLAGS = ["-O3", "-fno-math-errno", "-fno-trapping-math", "-Wall", "-Wextra", "-isystem", HEADERS]
+
+# The kernels are compiled once per instruction set, and the engine picks one at run time.
+if TARGET.startswith("win"):
+    # /GL- keeps the linker from inlining one instruction set's code into another's.
+    FLAGS = ["/O2", "/GL-", "/utf-8", "/DNOMINMAX", "/wd4068", f"/I{HEADERS}"]
+    X86 = {"sse2": [], "avx2": ["/arch:AVX2"], "avx512": ["/arch:AVX512"]}
+else:
+    FLAGS = [
+        "-O3",
+        "-fno-math-errno",
+        "-fno-trapping-math",
+        "-Wall",
+        "-Wextra",
+        "-isystem",
+        HEADERS,
+    ]
+    X86 = {"sse2": [], "avx2": ["-mavx2", "-mfma"], "avx512": ["-mavx512f", "-mfma"]}
+ARM = {"neon": []}
+KERNELS = ARM if TARGET.endswith(("aarch64", "arm64")) else X86
 
 
 def files(*patterns: str) -> list[str]:

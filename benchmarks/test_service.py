@@ -1,0 +1,116 @@
+"""The service under load on loopback, beside the library on the same two cores and files.
+
+The clients share those cores, so they are plain sockets with their requests made beforehand.
+"""
+
+import json
+import os
+import re
+import socket
+import statistics
+import subprocess
+import sys
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+
+import elocute
+from audio_files import encode
+
+CLIENTS, ROUNDS = 8, 5
+
+
+@pytest.fixture(autouse=True)
+def _two_cores():
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(cores)[:2])
+    yield
+    os.sched_setaffinity(0, cores)
+
+
+@contextmanager
+def service(*flags):
+    """Give the port of a new `elocute serve`."""
+    command = [sys.executable, "-m", "elocute", "serve", "--port", "0", *flags]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            yield int(re.search(r":(\d+)/", process.stderr.readline())[1])
+        finally:
+            process.terminate()
+
+
+def request(audio, text):
+    part = b'--boundary\r\nContent-Disposition: form-data; name="%s"%s\r\n\r\n%s\r\n'
+    body = part % (b"text", b"", text.encode()) + part % (b"audio", b'; filename="a"', audio)
+    body += b"--boundary--\r\n"
+    return (
+        b"POST /score HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n"
+        b"Content-Type: multipart/form-data; boundary=boundary\r\n\r\n%s" % (len(body), body)
+    )
+
+
+def load(port, requests, clients):
+    """Send each request once. Returns each one's status, seconds and body."""
+
+    def client(share):
+        answers = []
+        with (
+            socket.create_connection(("127.0.0.1", port), 120) as link,
+            link.makefile("rb") as file,
+        ):
+            for message in share:
+                began = time.perf_counter()
+                link.sendall(message)
+                head = b"".join(iter(file.readline, b"\r\n"))
+                body = file.read(int(re.search(rb"content-length: (\d+)", head)[1]))
+                answers.append((int(head.split()[1]), time.perf_counter() - began, body))
+        return answers
+
+    with ThreadPoolExecutor(clients) as pool:
+        shares = pool.map(client, (requests[i::clients] for i in range(clients)))
+        return [answer for share in shares for answer in share]
+
+
+def test_throughput(corpus, figure):
+    pairs = [(row["audio"].read_bytes(), row["text"]) for row in corpus("learners/dev")]
+    requests = [request(*pair) for pair in pairs]
+    scorer = elocute.Scorer()
+    library, served, answers = [], [], []
+    with service() as port, ThreadPoolExecutor(2) as pool:
+        for _ in range(1 + ROUNDS):  # the first warms both up
+            began = time.perf_counter()
+            results = list(pool.map(lambda pair: scorer.score(*pair), pairs))
+            between = time.perf_counter()
+            answers += load(port, requests, CLIENTS)
+            library.append(len(pairs) / (between - began))
+            served.append(len(pairs) / (time.perf_counter() - between))
+    assert json.loads(answers[0][2]) == results[0].to_dict()
+    figure("sentences a second, library on two threads", statistics.median(library[1:]))
+    figure(f"sentences a second, service with {CLIENTS} clients", statistics.median(served[1:]))
+    share = statistics.median(np.divide(served, library)[1:])
+    figure("service over library", share)
+    figure("ms, median answer", 1000 * statistics.median(seconds for _, seconds, _ in answers))
+    assert Counter(status for status, _, _ in answers) == {200: len(answers)}
+
+
+def test_refusal_when_the_queue_is_full(passages, figure):
+    """Four long readings fill both workers and the queue while short requests keep coming."""
+    samples, texts = zip(*passages[:40], strict=True)
+    long = request(encode(np.concatenate(samples)), " ".join(texts))
+    short = request(encode(samples[0][:64000]), texts[0])
+    with service("--queue", "2") as port, ThreadPoolExecutor(1) as pool:
+        admitted = pool.submit(load, port, [long] * 4, 4)
+        refused = []
+        while not admitted.done():
+            health = load(port, [b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n"], 1)
+            if json.loads(health[0][2])["requests"] == 4:
+                refused += [s for status, s, _ in load(port, [short], 1) if status == 503]
+            time.sleep(0.01)
+    assert [status for status, _, _ in admitted.result()] == [200] * 4
+    figure("requests refused with 503", len(refused))
+    figure("ms, median 503", 1000 * statistics.median(refused))
+    figure("ms, slowest 503", 1000 * max(refused))
