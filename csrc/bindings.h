@@ -55,5 +55,6 @@ void bind_acoustic(py::module_& module);
 void bind_frontend(py::module_& module);
 void bind_graph(py::module_& module);
 void bind_search(py::module_& module);
+void bind_train(py::module_& module);
 
 }  // namespace elocute::bindings

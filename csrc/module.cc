@@ -10,4 +10,5 @@ PYBIND11_MODULE(_engine, module) {
   bind_frontend(module);
   bind_graph(module);
   bind_search(module);
+  bind_train(module);
 }

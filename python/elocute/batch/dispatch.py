@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Generic, TypeAlias
 
-from elocute.batch.records import Failure, ResultT, Row
+from elocute.batch.records import Failure, Row, Value
 from elocute.cancellation import checkpoint, limit
 from elocute.errors import ElocuteError
 from elocute.results import Seconds
@@ -19,7 +19,7 @@ CHUNK_SECONDS = 0.2
 MAX_CHUNK_ROWS = 32
 POLL_SECONDS = 0.1
 
-Chunk: TypeAlias = Future[tuple[list[ResultT | Failure], Seconds]]
+Chunk: TypeAlias = Future[tuple[list[Value | Failure], Seconds]]
 
 
 class _Stop(threading.Event):
@@ -29,17 +29,17 @@ class _Stop(threading.Event):
         return _Stop, ()
 
 
-class Dispatcher(Generic[ResultT]):
+class Dispatcher(Generic[Value]):
     """The chunks that one batch has on an executor. `chunk_rows` follows how long rows take."""
 
-    def __init__(self, work: Callable[..., ResultT], executor: Executor) -> None:
+    def __init__(self, work: Callable[..., Value], executor: Executor) -> None:
         self._work, self._executor = work, executor
         self._stop = _Stop()
-        self._uncollected: set[Chunk[ResultT]] = set()
+        self._uncollected: set[Chunk[Value]] = set()
         self._max_rows = 1 if isinstance(executor, ThreadPoolExecutor) else MAX_CHUNK_ROWS
         self.chunk_rows = 1
 
-    def submit(self, rows: list[Row]) -> Chunk[ResultT]:
+    def submit(self, rows: list[Row]) -> Chunk[Value]:
         """Start the work on these rows."""
         bare = [replace(row, fields={}) if row.fields else row for row in rows]
         with _executor_errors():
@@ -48,7 +48,7 @@ class Dispatcher(Generic[ResultT]):
         self._uncollected.add(chunk)
         return chunk
 
-    def collect(self, chunk: Chunk[ResultT]) -> list[ResultT | Failure]:
+    def collect(self, chunk: Chunk[Value]) -> list[Value | Failure]:
         """Wait for a chunk's outcomes, within the caller's own `limit`."""
         while not chunk.done():
             checkpoint()
@@ -70,10 +70,10 @@ class Dispatcher(Generic[ResultT]):
 
 
 def _run_chunk(
-    work: Callable[..., ResultT], rows: list[Row], stop: threading.Event
-) -> tuple[list[ResultT | Failure], Seconds]:
+    work: Callable[..., Value], rows: list[Row], stop: threading.Event
+) -> tuple[list[Value | Failure], Seconds]:
     began = time.perf_counter()
-    outcomes: list[ResultT | Failure] = []
+    outcomes: list[Value | Failure] = []
     with limit(stop=stop):
         for row in rows:
             if stop.is_set():

@@ -14,6 +14,7 @@ class Storable(Protocol):
 
 
 ResultT = TypeVar("ResultT", bound=Storable)
+Value = TypeVar("Value")  # what any work returns; only an output needs it to be storable
 
 
 @dataclass(frozen=True, slots=True)

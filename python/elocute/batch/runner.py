@@ -6,10 +6,11 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sized
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from itertools import islice
+from typing import Any
 
 from elocute.batch.dispatch import Chunk, Dispatcher
 from elocute.batch.output import Output, open_journal
-from elocute.batch.records import Failure, Progress, ResultT, Row
+from elocute.batch.records import Failure, Progress, Row, Value
 from elocute.cancellation import checkpoint
 from elocute.errors import ManifestError, OptionError
 
@@ -17,14 +18,14 @@ CHUNKS_PER_JOB = 4
 
 
 def run(
-    work: Callable[..., ResultT],
+    work: Callable[..., Value],
     rows: Iterable[Row],
     *,
     executor: Executor | None = None,
     jobs: int | None = None,
-    output: Output[ResultT] | None = None,
+    output: Output[Any] | None = None,
     progress: Callable[[Progress], object] | None = None,
-) -> Generator[ResultT | Failure, None, None]:
+) -> Generator[Value | Failure, None, None]:
     """Yield `work(row.audio, row.text)`, or a `Failure`, for each row in order.
 
     `jobs` is the number of threads, or of workers in the given `executor`, which is left open.
@@ -61,10 +62,10 @@ def usable_cores() -> int:
 
 
 def _in_order(
-    planned: Iterator[tuple[Row, ResultT | None]], dispatcher: Dispatcher[ResultT], window: int
-) -> Iterator[tuple[Row, ResultT | Failure, bool]]:
+    planned: Iterator[tuple[Row, Value | None]], dispatcher: Dispatcher[Value], window: int
+) -> Iterator[tuple[Row, Value | Failure, bool]]:
     """From rows and their stored results, yield each row, its outcome and whether it was stored."""
-    flight: deque[tuple[list[tuple[Row, ResultT | None]], Chunk[ResultT] | None]] = deque()
+    flight: deque[tuple[list[tuple[Row, Value | None]], Chunk[Value] | None]] = deque()
     while True:
         checkpoint()
         while len(flight) < window and (group := list(islice(planned, dispatcher.chunk_rows))):
