@@ -79,7 +79,7 @@ class Recognizer(Configured):
         tuning = _tuning(
             task, _Defaults._make([language_weight, insertion_penalty, beam, max_active])
         )
-        self._listener = listener = Listener(model, dictionary, lexicon)
+        self.listener = listener = Listener(model, dictionary, lexicon)
         acoustic = listener.model
         if entries:
             language = languages.word_list(listener, entries, loop is not None)
@@ -88,7 +88,7 @@ class Recognizer(Configured):
         else:
             language = languages.phone_loop(listener) if loop else languages.ngrams(listener, lm)
         self.unknown_words = language.unknown
-        self._decoding = Decoding(
+        self.decoding = Decoding(
             acoustic,
             language,
             [acoustic.hmms] * (units != "phones") + [acoustic.plain_hmms] * (units != "triphones"),
@@ -101,7 +101,7 @@ class Recognizer(Configured):
             else None,
         )
         prior = acoustic.prior_mean
-        self._normalisation = _engine.ObserveOptions(
+        self.normalisation = _engine.ObserveOptions(
             acoustic.typical_speech, 1, prior, _PRIOR_FRAMES if prior else 0, _WARP_FRAMES
         )
         super().__init__(
@@ -134,10 +134,10 @@ class Recognizer(Configured):
         """
         _check_nbest(nbest)
         with limit(timeout):
-            heard = self._listener.hear(audio, sample_rate, self._normalisation, speaker)
-            decoded = self._decoding.decode(heard.observation, nbest)
-        found = self._decoding.read(decoded) if decoded else ((), ())
-        return Recognition(self._listener.model.name, heard.duration, heard.warnings, *found)
+            heard = self.listener.hear(audio, sample_rate, self.normalisation, speaker)
+            decoded = self.decoding.decode(heard.observation, nbest)
+        found = self.decoding.read(decoded) if decoded else ((), ())
+        return Recognition(self.listener.model.name, heard.duration, heard.warnings, *found)
 
     def stream(
         self,
@@ -149,12 +149,12 @@ class Recognizer(Configured):
     ) -> Stream[Recognition]:
         """Start an utterance that comes in chunks. It has `ended` after `pause` silent seconds."""
         _check_nbest(nbest)
-        assumed = self._listener.assumptions(self._normalisation, speaker)
+        assumed = self.listener.assumptions(self.normalisation, speaker)
         return Stream(
             lambda audio: self.recognize(
                 audio, sample_rate=sample_rate, nbest=nbest, speaker=speaker
             ),
-            Live(self._decoding, assumed, sample_rate).follow,
+            Live(self.decoding, assumed, sample_rate).follow,
             sample_rate,
             pause,
         )
