@@ -133,12 +133,13 @@ def _only_row(request: Request) -> batch.Row:
     name, text = request.audio or "", request.text or ""
     if name != "-":
         return batch.Row(Path(name).stem, name, text)
-    piped = _source(name)
+    piped = audio_source(name)
     # The page needs the audio a second time, and a pipe gives it only once.
     return batch.Row("take", sys.stdin.buffer.read() if request.files.get("html") else piped, text)
 
 
-def _source(audio: str) -> Audio:
+def audio_source(audio: str) -> Audio:
+    """A file's name, or standard input for "-"."""
     if audio != "-":
         return audio
     if sys.stdin is None or sys.stdin.isatty():

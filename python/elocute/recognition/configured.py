@@ -8,7 +8,16 @@ from typing import Any
 
 from elocute.models.loading import modification
 
-_PATH_OPTIONS = ("model", "dictionary", "lexicon", "calibration", "native_model", "grammar", "lm")
+_PATH_OPTIONS = (
+    "model",
+    "dictionary",
+    "lexicon",
+    "calibration",
+    "native_model",
+    "prominence",
+    "grammar",
+    "lm",
+)
 
 
 class Configured:

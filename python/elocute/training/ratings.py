@@ -88,7 +88,7 @@ def _rating(row: Row) -> Rating:
 
 def _words(row: Row) -> tuple[WordRating, ...]:
     words = []
-    for number, entry in enumerate(_list(row.fields, "words"), 1):
+    for number, entry in enumerate(list_field(row.fields, "words"), 1):
         try:
             words.append(_word(entry))
         except ValueError as error:
@@ -107,19 +107,19 @@ def _word(entry: Any) -> WordRating:
         raise ValueError(f'expected an object such as {{"accuracy": 8}}, not {entry!r:.40}')
     fields = {str(name).strip().lower(): value for name, value in entry.items()}
     given = fields.get("phones")
-    phones = given.split() if isinstance(given, str) else _list(fields, "phones")
+    phones = given.split() if isinstance(given, str) else list_field(fields, "phones")
     if not all(isinstance(phone, str) for phone in phones):
         raise ValueError("'phones' must be a list of phone names")
     marks = [
         _number(mark, "phones_accuracy", TOP_PHONE_MARK)
-        for mark in _list(fields, "phones_accuracy")
+        for mark in list_field(fields, "phones_accuracy")
     ]
     if marks and len(marks) != len(phones):
         raise ValueError(f"it has {len(phones)} 'phones' but {len(marks)} 'phones_accuracy' marks")
     return WordRating(_mark(fields, "accuracy"), tuple(phones) or None, tuple(marks) or None)
 
 
-def _list(fields: Mapping[str, Any], name: str) -> list[Any]:
+def list_field(fields: Mapping[str, Any], name: str) -> list[Any]:
     """A list, which a table holds as JSON in one cell."""
     value = fields.get(name)
     if _blank(value):
