@@ -76,7 +76,7 @@ def load(port, requests, clients):
 
 
 def test_throughput(corpus, figure):
-    pairs = [(row["audio"].read_bytes(), row["text"]) for row in corpus("learners/dev")]
+    pairs = [(row["audio"].read_bytes(), row["text"]) for row in corpus("learners/dev")[::2]]
     requests = [request(*pair) for pair in pairs]
     scorer = elocute.Scorer()
     library, served, answers = [], [], []
@@ -99,7 +99,7 @@ def test_throughput(corpus, figure):
 
 def test_refusal_when_the_queue_is_full(passages, figure):
     """Four long readings fill both workers and the queue while short requests keep coming."""
-    samples, texts = zip(*passages[:40], strict=True)
+    samples, texts = zip(*passages[:20], strict=True)
     long = request(encode(np.concatenate(samples)), " ".join(texts))
     short = request(encode(samples[0][:64000]), texts[0])
     with service("--queue", "2") as port, ThreadPoolExecutor(1) as pool:

@@ -10,6 +10,7 @@ from parselmouth.praat import call
 from elocute import Aligner, OptionError
 from elocute.demo import AUDIO, PROMPT
 from elocute.reports.exports import export, to_csv, to_ctm
+from elocute.transcripts import Recognition, RecognizedWord
 from reports.records import RESULT
 
 
@@ -71,6 +72,13 @@ def test_a_word_stays_text_in_praat(tmp_path, text):
 def test_ctm_has_a_line_for_each_word_or_phone_that_was_said():
     assert to_ctm(RESULT, "u1") == "u1 1 0.10 0.30 Say 0.97\nu1 1 0.90 0.40 paid 0.35\n"
     assert to_ctm(RESULT, "u1", "phone").splitlines()[-1] == "u1 1 1.00 0.30 EY 0.30"
+
+
+def test_a_recognition_exports_as_ctm_alone(tmp_path):
+    found = Recognition("m", 2, (), (RecognizedWord("new york", 0.5, 1.25, 0.9),))
+    assert to_ctm(found) == "take 1 0.50 0.75 new_york 0.90\n"
+    with pytest.raises(OptionError, match="not a Recognition"):
+        export(found, tmp_path / "take.csv")
 
 
 def test_an_id_is_one_field_of_ctm_and_never_a_comment():

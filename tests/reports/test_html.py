@@ -93,6 +93,25 @@ def test_silence_and_an_alignment_have_reports_too():
     assert (len(page.all("div.span")), page.all("div.ring")) == (10, [])
 
 
+def test_a_slower_copy_s_tune_is_laid_over_the_model_s():
+    """Played at 5/6 of its rate, a reading is slower and lower, and its tune is the same."""
+    samples = load(AUDIO, None, 19200).samples
+    comparison = elocute.compare(samples, AUDIO, PROMPT, sample_rate=16000)
+    page = Page(Report(comparison, samples, reference=AUDIO, sample_rate=16000))
+    own, model = (
+        np.array(re.findall(r"(\d+) ([\d.]+)", page.all(name)[0]["d"]), float).T
+        for name in ("path.own", "path.model")
+    )
+    assert np.median(np.abs(np.interp(model[0], *own) - model[1])) < 1.5  # of 100
+    assert model[0, -1] == pytest.approx(own[0, -1], abs=150)
+    assert len(page.all("audio")) == 2
+
+
+def test_a_comparison_with_silence_says_why_it_has_no_scores():
+    comparison = elocute.compare(np.zeros(16000), AUDIO, PROMPT, sample_rate=16000)
+    assert "nobody speaks" in Page(Report(comparison)).texts("p.warning")[0]
+
+
 def test_another_recording_or_text_is_refused():
     with pytest.raises(elocute.TextError, match="not the one"):
         Report(RESULT, text=PROMPT)

@@ -130,3 +130,15 @@ def test_typed_markup_stays_text_and_a_refusal_is_explained(page, address):
     upload(page, AUDIO.read_bytes())
     expect(page.locator(".prompt")).to_contain_text("<img")
     assert page.locator("img").count() == 0
+
+
+def test_the_live_tab_shows_words_by_confidence(page, address):
+    page.goto(address)
+    page.click("#live-tab")
+    page.click("#listen")
+    expect(page.locator("#transcript")).to_contain_text("kitchen window")
+    page.click("#listen")
+    expect(page.locator("#live-status")).to_contain_text("Say anything")
+    expect(page.locator("#transcript .sure").first).to_be_visible()
+    expect(page.locator("#transcript .pending")).to_have_count(0)
+    expect(page.locator("#live-problem")).to_be_empty()

@@ -80,14 +80,39 @@ def test_a_large_upload_never_reaches_the_disk(client, monkeypatch):
     assert client.post("score", files={"audio": wav}, data={"text": PROMPT}).status_code == 200
 
 
-def test_the_schema_describes_every_route_and_field(client):
-    schema = client.get("openapi.json").json()
-    assert {*schema["paths"]} == {"/score", "/align", "/health", "/prompts"}
-    answer = client.post("score", files=UPLOAD, data={"text": PROMPT}).json()
-    models = schema["components"]["schemas"]
-    word = answer["words"][0]
-    for name, found in {"Result": answer, "Word": word, "Phone": word["phones"][0]}.items():
-        assert {*models[name]["required"]} <= {*found} - {"schema"} <= {*models[name]["properties"]}
+def test_recognize_and_compare_are_the_library_s(client):
+    found = client.post("recognize", files=UPLOAD, data={"nbest": 3}).json()
+    assert found == elocute.Recognizer().recognize(AUDIO, nbest=3).to_dict()
+    slower = encode(load(AUDIO, None, 18000).samples)
+    comparison = elocute.compare(slower, AUDIO, PROMPT)
+    files = {"audio": slower, "reference": AUDIO.read_bytes()}
+    assert client.post("compare", files=files, data={"text": PROMPT}).json() == comparison.to_dict()
+    page = client.post("compare", files=files, data={"text": PROMPT, "format": "html"}).text
+    assert page == Report(comparison, slower, reference=AUDIO).html()
+
+
+def check_fields(value, schema, models):
+    """Every object has the fields that its schema requires, and none that it lacks."""
+    schema = schema.get("anyOf", [schema])[0]
+    schema = models[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
+    if isinstance(value, list) and "items" in schema:
+        for item in value:
+            check_fields(item, schema["items"], models)
+    elif isinstance(value, dict) and "properties" in schema:
+        assert {*schema.get("required", ())} <= {*value} <= {*schema["properties"]}
+        for name, item in value.items():
+            check_fields(item, schema["properties"][name], models)
+
+
+@pytest.mark.parametrize("route", ["score", "align", "recognize", "compare"])
+def test_the_schema_describes_each_answer(client, route):
+    api = client.get("openapi.json").json()
+    files = {**UPLOAD, "reference": AUDIO.read_bytes()}
+    answer = client.post(route, files=files, data={"text": PROMPT}).json()
+    assert answer.pop("schema") == 1
+    promised = api["paths"][f"/{route}"]["post"]["responses"]["200"]["content"]["application/json"]
+    assert "$ref" in promised["schema"]
+    check_fields(answer, promised["schema"], api["components"]["schemas"])
 
 
 def test_only_the_page_s_own_files_are_served(client):

@@ -2,7 +2,7 @@
 
 import socket
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -12,7 +12,13 @@ from elocute.cli.terminal import note, show_json
 from elocute.errors import OptionError, TextError
 from elocute.reports.cells import plain
 
-_LIMITS = "Limits"
+
+def _limit(text: str) -> Any:
+    return typer.Option(help=text, metavar="N", rich_help_panel="Limits")
+
+
+def _for_recognition(text: str) -> Any:
+    return typer.Option(help=text, metavar="FILE", rich_help_panel="Recognition")
 
 
 def register(app: typer.Typer) -> None:
@@ -28,48 +34,36 @@ def serve(
     prompts: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The page's sentences, one on each line.")
     ] = None,
-    jobs: Annotated[
-        int | None,
-        typer.Option(help="Requests at a time. By default, one per core.", rich_help_panel=_LIMITS),
-    ] = None,
-    queue: Annotated[
-        int | None,
-        typer.Option(help="Requests that may wait. By default, 32.", rich_help_panel=_LIMITS),
-    ] = None,
-    upload_mb: Annotated[
-        float | None,
-        typer.Option(help="The largest request. By default, 64.", rich_help_panel=_LIMITS),
-    ] = None,
-    timeout: Annotated[
-        float | None,
-        typer.Option(help="Seconds for a request. By default, 60.", rich_help_panel=_LIMITS),
-    ] = None,
-    streams: Annotated[
-        int | None,
-        typer.Option(help="Live recognitions at a time. By default, 4.", rich_help_panel=_LIMITS),
-    ] = None,
+    jobs: Annotated[int | None, _limit("Requests at a time. By default, one per core.")] = None,
+    queue: Annotated[int | None, _limit("Requests that may wait. By default, 32.")] = None,
+    upload_mb: Annotated[float | None, _limit("The largest request. By default, 64.")] = None,
+    timeout: Annotated[float | None, _limit("Seconds for a request. By default, 60.")] = None,
+    streams: Annotated[int | None, _limit("Live recognitions at a time. By default, 4.")] = None,
     method: options.Method = None,
     model: options.Model = None,
     dictionary: options.Dictionary = None,
     lexicon: options.Lexicon = None,
     calibration: options.Calibration = None,
     native_language: options.NativeLanguage = None,
+    words: Annotated[Path | None, _for_recognition("Recognise one word of this list.")] = None,
+    grammar: Annotated[Path | None, _for_recognition("Recognise this grammar's sentences.")] = None,
+    lm: Annotated[Path | None, _for_recognition("Recognise with this language model.")] = None,
 ) -> None:
     """Start the HTTP service, with a page for practising in the browser."""
     from elocute.extras import needing
-    from elocute.service import Limits, create_app, practice
+    from elocute.service import Limits, create_app, live, practice
 
     with needing("service"):
         import uvicorn
 
-    given = {
+    given: dict[str, Any] = {
         "workers": jobs,
         "queue": queue,
         "upload_mb": upload_mb,
         "timeout": timeout,
         "streams": streams,
     }
-    limits = Limits(**{name: value for name, value in given.items() if value is not None})  # type: ignore[arg-type]
+    limits = Limits(**{name: value for name, value in given.items() if value is not None})
     scorer = elocute.Scorer(
         method,
         model=model,
@@ -78,8 +72,14 @@ def serve(
         calibration=calibration,
         native_language=native_language,
     )
+    recognizer = None
+    if words or grammar or lm:
+        recognizer = elocute.Recognizer(
+            words=words, grammar=grammar, lm=lm, model=model, dictionary=dictionary, lexicon=lexicon
+        )
     app = create_app(
         scorer=scorer,
+        recognizer=recognizer,
         model=model,
         dictionary=dictionary,
         lexicon=lexicon,
@@ -90,7 +90,10 @@ def serve(
         address = f"[{host}]" if ":" in host else host
         note(plain(f"Practise at http://{address}:{listener.getsockname()[1]}/ (Ctrl-C stops it)"))
         config = uvicorn.Config(
-            app, log_level="warning", ws_max_size=1 << 20, timeout_graceful_shutdown=2
+            app,
+            log_level="warning",
+            ws_max_size=2 * live.MAX_MESSAGE_BYTES,
+            timeout_graceful_shutdown=2,
         )
         uvicorn.Server(config).run([listener])
 

@@ -11,9 +11,11 @@ from typing import Any, Literal, TypeAlias
 from elocute.errors import OptionError
 from elocute.files import StrPath, replacing
 from elocute.results import Alignment, Phone, Result, Seconds, Word
+from elocute.transcripts import Recognition
 
 Timed: TypeAlias = Result | Alignment
 Interval: TypeAlias = tuple[Seconds, Seconds, str]
+_Entry: TypeAlias = tuple[str, Seconds | None, Seconds | None, float | None]
 
 # The byte-order mark is what makes Excel read the file as UTF-8.
 CSV_HEADER = (
@@ -25,7 +27,7 @@ _COLUMNS = CSV_HEADER[1:].strip().split(",")
 _FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[ \"]*[=+\-@])")
 
 
-def export(result: Timed, path: StrPath) -> None:
+def export(result: Timed | Recognition, path: StrPath) -> None:
     """Write a `.TextGrid`, `.ctm` or `.csv` file, as the suffix says. Its name is the id inside.
 
     >>> export(Aligner().align("take.webm", "The airport is so big."), "take.TextGrid")
@@ -50,7 +52,7 @@ def encoded(text: str) -> bytes:
 
 def to_textgrid(result: Timed) -> str:
     """Praat's long text format: tiers of words and phones, and for scores four more."""
-    words = result.words
+    words = _timed(result).words
     phones = [phone for word in words for phone in word.phones]
     tiers = {"words": _intervals(words, "text"), "phones": _intervals(phones, "phone")}
     if isinstance(result, Result):
@@ -76,25 +78,30 @@ def to_textgrid(result: Timed) -> str:
     return "\n".join(lines) + "\n"
 
 
-def to_ctm(result: Timed, name: str = "take", unit: Literal["word", "phone"] = "word") -> str:
+def to_ctm(
+    result: Timed | Recognition, name: str = "take", unit: Literal["word", "phone"] = "word"
+) -> str:
     """A line per word or phone that was said. A score, over 100, fills the confidence column."""
-    if unit not in ("word", "phone"):
+    if isinstance(result, Recognition) and unit == "word":
+        entries: list[_Entry] = [(w.text, w.start, w.end, w.confidence) for w in result.words]
+    elif unit == "word":
+        entries = [_entry(word.text, word) for word in _timed(result).words]
+    elif unit == "phone":
+        entries = [_entry(p.phone, p) for word in _timed(result).words for p in word.phones]
+    else:
         raise OptionError(f"unit must be 'word' or 'phone', not {unit!r}")
-    items: list[tuple[str, Word | Phone]] = [(word.text, word) for word in result.words]
-    if unit == "phone":
-        items = [(phone.phone, phone) for word in result.words for phone in word.phones]
     source = re.sub(r"^;|^$", "_", _one_field(name))  # a leading ;; would make a comment
     return "".join(
-        f"{source} 1 {item.start:.2f} {item.end - item.start:.2f} {_one_field(label)}"
-        + ("\n" if item.score is None else f" {item.score / 100:.2f}\n")
-        for label, item in items
-        if item.start is not None and item.end is not None
+        f"{source} 1 {start:.2f} {end - start:.2f} {_one_field(label)}"
+        + ("\n" if confidence is None else f" {confidence:.2f}\n")
+        for label, start, end, confidence in entries
+        if start is not None and end is not None
     )
 
 
 def to_csv(result: Timed, name: str = "take") -> str:
     """A row for the recording, and one for each word, phone and insertion."""
-    return CSV_HEADER + csv_lines(name, _rows(result))
+    return CSV_HEADER + csv_lines(name, _rows(_timed(result)))
 
 
 def csv_lines(name: str, rows: Iterable[Mapping[str, Any]]) -> str:
@@ -107,11 +114,23 @@ def csv_lines(name: str, rows: Iterable[Mapping[str, Any]]) -> str:
     return output.getvalue()
 
 
-WRITERS: Mapping[str, Callable[[Timed, str], str]] = {
+WRITERS: Mapping[str, Callable[[Any, str], str]] = {
     "textgrid": lambda result, _: to_textgrid(result),
     "ctm": to_ctm,
     "csv": to_csv,
 }
+
+
+def _timed(result: object) -> Timed:
+    if not isinstance(result, Timed):
+        raise OptionError(
+            f"this export is for scores and alignments, not a {type(result).__name__}"
+        )
+    return result
+
+
+def _entry(label: str, item: Word | Phone) -> _Entry:
+    return label, item.start, item.end, None if item.score is None else item.score / 100
 
 
 def _intervals(items: Iterable[Word | Phone], field: str) -> list[Interval]:

@@ -32,7 +32,7 @@ class Seats:
     @contextmanager
     def one(self) -> Iterator[None]:
         if self.taken >= self._size:
-            raise HTTPException(503, self._when_full, {"Retry-After": "1"})
+            raise HTTPException(503, self._when_full)
         self.taken += 1
         try:
             yield

@@ -8,8 +8,9 @@ from fastapi import APIRouter, FastAPI
 
 from elocute.files import StrPath
 from elocute.lexicon.extra import Extra
+from elocute.recognition.recognizer import Recognizer
 from elocute.scoring.scorer import Scorer
-from elocute.service import practice, routes
+from elocute.service import live, practice, routes
 from elocute.service.admission import Workers
 from elocute.service.decoders import Decoders
 from elocute.service.limits import Limits
@@ -19,6 +20,7 @@ from elocute.service.refusals import DOCUMENTED
 def create_app(
     *,
     scorer: Scorer | None = None,
+    recognizer: Recognizer | None = None,
     model: StrPath | None = None,
     dictionary: StrPath | None = None,
     lexicon: Extra | None = None,
@@ -31,7 +33,8 @@ def create_app(
 
     >>> my_app.mount("/speech", create_app(limits=Limits(queue=8)))
     """
-    decoders = Decoders({"model": model, "dictionary": dictionary, "lexicon": lexicon}, scorer)
+    options = {"model": model, "dictionary": dictionary, "lexicon": lexicon}
+    decoders = Decoders(options, scorer, recognizer)
     workers = Workers(limits or Limits())
     app = FastAPI(
         title="elocute",
@@ -43,6 +46,7 @@ def create_app(
     uploads = APIRouter(route_class=workers.route_class(), responses=DOCUMENTED)
     routes.add(uploads, decoders, workers)
     app.include_router(uploads)
+    live.add(app, decoders, workers)
 
     @app.get("/health", operation_id="health")
     async def health() -> dict[str, Any]:

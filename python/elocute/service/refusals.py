@@ -36,19 +36,22 @@ DOCUMENTED: dict[int | str, dict[str, Any]] = {
 }
 
 
+def explained(error: Exception) -> tuple[int, Refusal]:
+    """The status and the body for one of `REFUSED`."""
+    if isinstance(error, HTTPException):
+        return error.status_code, Refusal(
+            error.detail, _KINDS.get(error.status_code, _KINDS[400])[0]
+        )
+    if isinstance(error, RequestValidationError):
+        return 422, Refusal("; ".join(map(_field_problem, error.errors())), _KINDS[422][0])
+    status = 504 if isinstance(error, TimeLimitError) else 422
+    return status, Refusal(str(error), type(error).__name__)
+
+
 def refusal(error: Exception) -> JSONResponse:
     """The response to one of `REFUSED`."""
-    headers = None
-    if isinstance(error, HTTPException):
-        status, headers = error.status_code, error.headers
-        found = Refusal(error.detail, _KINDS.get(status, _KINDS[400])[0])
-    elif isinstance(error, RequestValidationError):
-        status = 422
-        found = Refusal("; ".join(map(_field_problem, error.errors())), _KINDS[status][0])
-    else:
-        status = 504 if isinstance(error, TimeLimitError) else 422
-        found = Refusal(str(error), type(error).__name__)
-    return JSONResponse(asdict(found), status, headers)
+    status, found = explained(error)
+    return JSONResponse(asdict(found), status, {"Retry-After": "1"} if status == 503 else None)
 
 
 def _field_problem(problem: Mapping[str, Any]) -> str:

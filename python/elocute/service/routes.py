@@ -6,9 +6,11 @@ from typing import Annotated, Any, Literal, TypeAlias
 from fastapi import APIRouter, File, Form, Request, Response, UploadFile
 from fastapi.responses import HTMLResponse, JSONResponse
 
+from elocute.recognition.recognizer import MAX_NBEST
 from elocute.reports.exports import WRITERS, encoded
 from elocute.reports.html.report import Report
 from elocute.results import Alignment, Result
+from elocute.service import schemas
 from elocute.service.admission import Workers
 from elocute.service.decoders import Decoders
 
@@ -47,6 +49,37 @@ def add(router: APIRouter, decoders: Decoders, workers: Workers) -> None:
         return await workers.run(
             lambda: _read(decoders.aligner.align, audio, text, format), request
         )
+
+    @post("recognize", schemas.Recognition)
+    async def recognize(
+        request: Request, audio: AudioFile, nbest: Annotated[int, Form(ge=1, le=MAX_NBEST)] = 1
+    ) -> Response:
+        """Tell what was said, with up to `nbest` alternatives."""
+
+        def work() -> Response:
+            found = decoders.recognizer().recognize(audio.file.read(), nbest=nbest)
+            return JSONResponse(found.to_dict())
+
+        return await workers.run(work, request)
+
+    @post("compare", schemas.Comparison, "html")
+    async def compare(
+        request: Request,
+        audio: AudioFile,
+        reference: AudioFile,
+        text: Text,
+        format: Annotated[Literal["json", "html"], Form()] = "json",
+    ) -> Response:
+        """Score how closely `audio` imitates `reference` in rhythm, intonation and timbre."""
+
+        def work() -> Response:
+            own, model = audio.file.read(), reference.file.read()
+            found = decoders.compare(own, model, text)
+            if format == "json":
+                return JSONResponse(found.to_dict())
+            return HTMLResponse(encoded(Report(found, own, reference=model).html()))
+
+        return await workers.run(work, request)
 
 
 def _read(

@@ -10,18 +10,10 @@ from elocute.reports.html import parts
 from elocute.reports.html.markup import Child, Html, tag
 from elocute.reports.html.sound import Sound
 from elocute.reports.html.timeline import Axis, Curve, Span, curves, drawn_pitch, timeline, waveform
+from elocute.reports.prosody import describe
 from elocute.results import Word
 
-_DIFFERENCES = {
-    "longer": "{:.1f} times as long as the model's",
-    "shorter": "the model's is {:.1f} times as long",
-    "more_pause": "{:.1f} s more pause after it",
-    "less_pause": "{:.1f} s less pause after it",
-    "higher": "{:.0f} semitones higher",
-    "lower": "{:.0f} semitones lower",
-    "rises": "rises {:.0f} semitones more",
-    "falls": "falls {:.0f} semitones more",
-}
+_SCORES = "rhythm", "intonation", "timbre"
 
 
 def imitation_body(comparison: Comparison, own: Sound | None, model: Sound | None) -> Child:
@@ -43,10 +35,7 @@ def imitation_body(comparison: Comparison, own: Sound | None, model: Sound | Non
     cards = [_card(number, words[number], found) for number, found in sorted(differing.items())]
     return [
         _summary(comparison),
-        (
-            tag("p.warning", f"No {n.replace('_', ' ')} score: {why}")
-            for n, why in details.reasons.items()
-        ),
+        _missing(details),
         parts.warnings(learner.warnings),
         tag("section", parts.prompt(words, tiles, comparison.text)) if learner.words else None,
         parts.section("What differs most", tag("div.cards.wide", cards)) if cards else None,
@@ -56,11 +45,15 @@ def imitation_body(comparison: Comparison, own: Sound | None, model: Sound | Non
 
 
 def _summary(comparison: Comparison) -> Html:
-    names = "rhythm", "intonation", "timbre"
-    rings = (parts.ring(name.capitalize(), getattr(comparison, name)) for name in names)
+    rings = (parts.ring(name.capitalize(), getattr(comparison, name)) for name in _SCORES)
     facts = (tag("p", fact) for fact in _facts(comparison.details))
     verdict = tag("div.verdict", tag("h2", "Likeness to the model"), facts)
     return tag("div.summary", tag("div.rings", rings), verdict)
+
+
+def _missing(details: Details) -> Iterator[Html]:
+    for why in dict.fromkeys(details.reasons[name] for name in _SCORES if name in details.reasons):
+        yield tag("p.warning", f"A score is missing: {why}.")
 
 
 def _facts(details: Details) -> Iterator[str]:
@@ -72,7 +65,7 @@ def _facts(details: Details) -> Iterator[str]:
 
 
 def _card(number: int, word: Word, differences: list[Difference]) -> Html:
-    remarks = (tag("span", _DIFFERENCES[d.kind].format(abs(d.amount))) for d in differences)
+    remarks = (tag("span", describe(d)) for d in differences)
     name = tag("span.name", tag("b", word.text))
     return parts.word_button("card.fair", number, word, name, tag("span.remarks", remarks))
 

@@ -16,7 +16,7 @@ function show({ words, final }) {
     ...words.flatMap(({ text, confidence }) => {
       const className = confidence >= SURE ? "sure" : confidence >= LIKELY ? "likely" : "unsure";
       const title = `confidence ${Math.round(100 * confidence)}%`;
-      return [element("span", confidence === null ? {} : { className, title }, text), " "];
+      return [element("span", { className, title }, text), " "];
     }),
   );
   if (final && !words.length) line.remove();
