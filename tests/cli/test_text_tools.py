@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from cli.commands import start
+from cli.commands import start, write_manifest
 from elocute.lexicon.g2p import guess
 from elocute.models.dictionary import read_dictionary
 from elocute.models.ngrams import read_ngrams
@@ -70,6 +70,12 @@ def test_estimate_points_out_digits_and_takes_a_dictionary_as_its_vocabulary(elo
     assert set(read_ngrams("a.arpa").words) == {"<s>", "</s>", "<unk>", "fata"}
 
 
+def test_a_manifest_s_transcripts_join_the_text(elocute, tmp_path):
+    manifest = write_manifest(tmp_path, [{"text": "Go on."}, {"text": "Stop!"}])
+    ran = elocute("lm", "clean", "other.txt", "--manifest", manifest)
+    assert ran.out == "go on\nstop\nfata are pere\n"
+
+
 def test_diacritics_are_restored_in_a_pipe_whatever_the_terminal_s_encoding(elocute):
     elocute("lm", "estimate", "text.txt", "--output", "a.arpa")
     process = start(
@@ -95,6 +101,8 @@ def test_a_program_translates_the_lines_that_are_not_corrected(elocute):
         ("lm clean text.txt missing.txt --output other.txt", 1, "cannot read missing.txt"),
         ("lm estimate text.txt --output nowhere/a.arpa", 1, "cannot write"),
         ("lm estimate text.txt --output other.txt --order 0", 1, "order must be"),
+        ("lm estimate list.jsonl --output other.txt", 2, "give it as --manifest"),
+        ("lm perplexity", 2, "give some TEXT"),
         ("lm interpolate text.txt --output other.txt", 2, "either --weight or --tune"),
         ("lm perplexity text.txt --lm text.txt", 1, "not a language model"),
         ("lm translate text.txt --translator false --output other.txt", 1, "failed with status"),

@@ -1,5 +1,7 @@
 """`elocute lm`: make and measure n-gram language models."""
 
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,14 +20,13 @@ if TYPE_CHECKING:
 
 app = typer.Typer(no_args_is_help=True, help="Make and measure n-gram language models.")
 
-Texts = Annotated[
-    list[Path],
-    Argument(
-        metavar="TEXT...",
-        help="UTF-8 files, plain or gzip; - is standard input.",
-        allow_dash=True,
-        readable=False,
-    ),
+_FILES = Argument(
+    metavar="TEXT...", help="UTF-8 files, plain or gzip; - is standard input.", readable=False
+)
+Texts = Annotated[list[Path], _FILES]
+Sources = Annotated[list[Path] | None, _FILES]
+Manifest = Annotated[
+    Path | None, Option(metavar="PATH", help="Take the transcripts of these recordings as text.")
 ]
 Arpa = Annotated[Path, Option(metavar="FILE", help="The ARPA file to write; .gz compresses it.")]
 AsIs = Annotated[
@@ -38,7 +39,8 @@ Vocabulary = Annotated[
 
 @app.command()
 def clean(
-    texts: Texts,
+    texts: Sources = None,
+    manifest: Manifest = None,
     language: Annotated[
         str | None, Option(metavar="CODE", help="Spell out numbers in this language: en, ro, ...")
     ] = None,
@@ -51,14 +53,15 @@ def clean(
     from elocute.training import language as tools
 
     if output:
-        check_output(output, *texts)
-    lines_out(tools.clean(lines_in(texts), language, wrapped=wrapped), output)
+        check_output(output, manifest, *texts or ())
+    lines_out(tools.clean(_text(texts, manifest), language, wrapped=wrapped), output)
 
 
 @app.command()
 def estimate(
-    texts: Texts,
     output: Arpa,
+    texts: Sources = None,
+    manifest: Manifest = None,
     order: Annotated[int, Option(metavar="N", help="The longest n-gram.")] = 3,
     vocabulary: Vocabulary = None,
     max_words: Annotated[int | None, Option(metavar="N", help="Keep the commonest words.")] = None,
@@ -68,9 +71,9 @@ def estimate(
     """Estimate a Kneser-Ney model from text."""
     from elocute.training import language
 
-    check_output(output, vocabulary, *texts)
+    check_output(output, vocabulary, manifest, *texts or ())
     model = language.estimate(
-        lines_in(texts),
+        _text(texts, manifest),
         order,
         vocabulary=_words(vocabulary),
         max_words=max_words,
@@ -107,12 +110,15 @@ def interpolate(
     held_out = lines_in([tune]) if tune else None
     mixture = language.interpolate(domain, general, weight=weight, tune=held_out, as_is=as_is)
     note(plain(f"The domain's weight is {mixture.weight:g}."))
+    if tune and mixture.weight > 0.99:
+        note(plain("So high a weight suggests that the domain's model has seen the --tune text."))
     _save(mixture.model, output)
 
 
 @app.command()
 def perplexity(
-    texts: Texts,
+    texts: Sources = None,
+    manifest: Manifest = None,
     lm: Annotated[
         Path | None, Option(metavar="FILE", help="The model to measure, in place of English.")
     ] = None,
@@ -123,7 +129,7 @@ def perplexity(
     """Report perplexity, unknown words and n-gram hits on held-out text."""
     from elocute.training import language
 
-    fit = language.measure(lm, lines_in(texts), vocabulary=_words(vocabulary), as_is=as_is)
+    fit = language.measure(lm, _text(texts, manifest), vocabulary=_words(vocabulary), as_is=as_is)
     if as_json:
         show_json(fit.to_dict())
     else:
@@ -171,6 +177,18 @@ def translate(
     note(plain(f"Lines: {len(lines):,}, of which {corrected:,} from the corrections."))
     if unused:
         note(plain(f"Corrections that match no line: {len(unused):,}, such as {unused[0][:60]!r}"))
+
+
+def _text(files: list[Path] | None, manifest: Path | None) -> Iterator[str]:
+    from elocute.batch import read_manifest
+
+    if not files and not manifest:
+        raise typer.BadParameter("give some TEXT files, or --manifest")
+    for file in files or ():
+        if file.suffix.lower() == ".jsonl":
+            raise typer.BadParameter(f"{file} is not plain text: give it as --manifest")
+    transcripts = (row.text for row in read_manifest(manifest)) if manifest else ()
+    return chain(transcripts, lines_in(files or ()))
 
 
 def _words(path: Path | None) -> set[str] | None:

@@ -11,10 +11,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pocketsphinx import NGramModel
 
+from elocute import Recognizer
+from elocute.demo import AUDIO, PROMPT
 from elocute.errors import OptionError, TextError
 from elocute.models.ngrams import Chunk, NGramTables
-from elocute.training.language import estimate, interpolate, measure, read_ngrams, write_arpa
+from elocute.training.language import clean, estimate, interpolate, measure, read_ngrams, write_arpa
 from elocute.training.language.index import build_index
+from elocute.training.word_errors import count_errors
 
 TEXTS = st.lists(st.text("abcd", min_size=1, max_size=6).map(" ".join), min_size=1, max_size=12)
 
@@ -175,3 +178,11 @@ def test_the_small_task_s_model_is_nearly_uniform_over_its_words(data, corpus):
     model = read_ngrams(data / "an4/an4.lm")
     fit = measure(model, [row["text"] for row in corpus("an4/dev")])
     assert fit.perplexity == pytest.approx(len(model.words) - 1, rel=0.01)
+
+
+def test_a_mixture_lets_the_recogniser_hear_words_that_the_general_model_lacks(tmp_path):
+    general = estimate(["the cat sat on the mat", "it is a dog"])
+    write_arpa(interpolate(estimate([PROMPT]), general, weight=0.3).model, tmp_path / "mixed.gz")
+    heard = Recognizer(lm=tmp_path / "mixed.gz").recognize(AUDIO).text.split()
+    (said,) = clean([PROMPT])
+    assert count_errors(said.split(), heard).errors <= 1  # the demo has one wrong word

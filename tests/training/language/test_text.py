@@ -30,6 +30,7 @@ ROMANIAN = ["Fata stă în față.", "O fată stă în casă.", "Casa stă în f
         ),
         ("Il a 3,5 ou 80 ans", "fr", ["il a 3,5 ou quatre-vingts ans"]),
         ("Да. Нет… 🎉 " + "x" * 200, None, ["да", "нет"]),
+        ("The U.S. Army. Plan b. Go", None, ["the u.s. army", "plan b", "go"]),
         ("one\r\ntwo\rthree", None, ["one", "two", "three"]),
     ],
 )
@@ -137,7 +138,7 @@ def test_corrections_win_and_the_translator_sees_each_other_line_once():
 @pytest.mark.parametrize(
     "content",
     [
-        "oui, merci\tyes, thanks\nnon\t\n",
+        "oui, merci\tyes, thanks\tchecked\nnon\t\n",
         'Mes corrections\nsource,target\n"oui, merci","yes, thanks"\r\n,\r\n',
         "\ufeffoui, merci;yes, thanks;\n\n",
     ],
@@ -153,11 +154,13 @@ def test_corrections_are_read_as_a_spreadsheet_saves_them(content, tmp_path):
     [
         ("a\tb\nc d\n", "line 2: expected a line, a tab"),
         ("a,b\nc,d,e\n", "line 2: expected a line, a tab"),
+        ("b\ta\n", "no correction matches"),
+        ("\n", "has no corrections"),
         ("only words\n", "line 1: expected a line, a tab"),
         ("a\tb\nA\tc\n", "line 2: 'A' has two corrections"),
     ],
 )
-def test_unclear_corrections_are_refused_with_their_line(content, message, tmp_path):
+def test_unclear_corrections_are_refused(content, message, tmp_path):
     (tmp_path / "fixed").write_text(content)
     with pytest.raises(TextError, match=message):
         translate(["a"], str.upper, tmp_path / "fixed")

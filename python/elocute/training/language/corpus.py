@@ -14,7 +14,7 @@ from elocute.training.kneser_ney import BOUNDARY
 from elocute.training.language.cleaning import read_sentences
 from elocute.training.language.sources import Text
 
-MAX_WORDS = 200_000_000
+MAX_WORDS = 100_000_000
 
 
 class Corpus(NamedTuple):

@@ -52,7 +52,9 @@ def _piece(text: str) -> Piece:
     stop = found[0] if found else ""
     if stop == "." and tokens:
         last = tokens[-1]
+        if dotted := _DOTTED.fullmatch(last.text):
+            words = (*words[:-1], f"{words[-1]}.")  # as dictionaries list "u.s."
         initial = len(last.text) == 1 and last.text.isupper() and last.text != "I"
-        if initial or not last.pause or _DOTTED.fullmatch(last.text):
+        if initial or not last.pause or dotted:
             stop = ""
     return Piece(text, words, tuple(token.span for token in tokens), stop)

@@ -40,6 +40,8 @@ def translate(
     keys = {line: _key(line) for line in lines if line}
     done = {line: fixed[key] for line, key in keys.items() if key in fixed}
     corrected = sum(line in done for line in lines)
+    if corrections and not corrected:
+        raise TextError("no correction matches a line of the text: the source line comes first")
     if wanted := [line for line in keys if line not in done]:
         found = translator(wanted) if batched else _one_by_one(translator, wanted)
         if isinstance(found, str) or not isinstance(found, Iterable):
@@ -74,7 +76,7 @@ def read_corrections(path: StrPath) -> dict[str, str]:
                 raise TextError(f"{path}, line {number}: {error}") from None
             if len(cells) < 2 and number == min(rows) < max(rows):
                 continue  # a title
-            if len(cells) < 2 or any(cells[2:]):
+            if len(cells) < 2 or (any(cells[2:]) and not tabbed):
                 failures.append(number)
                 break
             source, target = cells[:2]
@@ -83,6 +85,8 @@ def read_corrections(path: StrPath) -> dict[str, str]:
                     raise TextError(f"{path}, line {number}: {source[:40]!r} has two corrections")
                 corrections[source] = target
         else:
+            if not corrections:
+                raise TextError(f"{path} has no corrections")
             return corrections
     raise TextError(f"{path}, line {max(failures)}: expected a line, a tab and its translation")
 
