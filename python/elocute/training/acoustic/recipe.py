@@ -25,10 +25,13 @@ from elocute.training.acoustic.voices import learn_voices
 from elocute.training.acoustic.workers import Workers
 from elocute.training.acoustic.workspace import write_dictionary
 
-# Wide-band models share the default model's filter bank.
+# Wide-band models share the default model's front end.
+_WIDE_BAND = FrontEndSettings(
+    filters=25, lowest=130, highest=6800, remove_noise=True, transform="dct", lifter=22
+)
 FRONT_ENDS = {
-    16000: FrontEndSettings(filters=25, lowest=130, highest=6800, transform="dct", lifter=22),
-    8000: FrontEndSettings(8000, filters=20, lowest=200, highest=3500, transform="dct", lifter=22),
+    16000: _WIDE_BAND,
+    8000: replace(_WIDE_BAND, sample_rate=8000, filters=20, lowest=200, highest=3500),
 }
 MAX_STATES, MAX_TIED_STATES, MAX_GAUSSIANS = 8, 20_000, 128
 _FIRST_PASSES, _PASSES_PER_SIZE, _LAST_PASSES = 5, 2, 2
@@ -116,7 +119,7 @@ def _blank(phones: tuple[str, ...], states: int, sample_rate: int) -> Parameters
 def _plan(tied_states: int | None, gaussians: int | None, coverage: Coverage) -> list[Step]:
     hours = coverage.duration / 3600
     if tied_states is None:
-        tied_states = min(round(500 * hours**0.5), MAX_TIED_STATES)
+        tied_states = round(min(400 * hours**0.75, 600 * hours**0.5, MAX_TIED_STATES))
     if gaussians is None:
         gaussians = 8 if hours < 2 else 16 if hours < 20 else 32
 
