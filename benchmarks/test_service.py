@@ -20,6 +20,8 @@ import pytest
 
 import elocute
 from audio_files import encode
+from elocute import demo
+from peers import int16_samples
 
 CLIENTS, ROUNDS = 8, 5
 
@@ -114,3 +116,16 @@ def test_refusal_when_the_queue_is_full(passages, figure):
     figure("requests refused with 503", len(refused))
     figure("ms, median 503", 1000 * statistics.median(refused))
     figure("ms, slowest 503", 1000 * max(refused))
+
+
+def test_report(passages, figure):
+    samples, texts = zip(*passages[:48], strict=True)
+    short = int16_samples(demo.AUDIO), demo.PROMPT
+    for audio, text in short, (np.concatenate(samples), " ".join(texts)):
+        result = elocute.Scorer().score(audio, text, sample_rate=16000)
+        for _ in range(2):  # the first has the imports
+            began = time.process_time()
+            page = elocute.Report(result, audio, text, sample_rate=16000).html()
+        size = f"{result.duration:.1f} s and {len(result.words)} words"
+        figure(f"s to make a report on {size}", time.process_time() - began)
+        figure(f"MB in a report on {size}", len(page.encode()) / 1e6)

@@ -131,17 +131,14 @@ def _recorded(
 
 def _only_row(request: Request) -> batch.Row:
     name, text = request.audio or "", request.text or ""
-    if name != "-":
-        return batch.Row(Path(name).stem, name, text)
-    piped = audio_source(name)
-    # The page needs the audio a second time, and a pipe gives it only once.
-    return batch.Row("take", sys.stdin.buffer.read() if request.files.get("html") else piped, text)
+    audio = audio_source(name, twice=request.files.get("html") is not None)
+    return batch.Row("take" if name == "-" else Path(name).stem, audio, text)
 
 
-def audio_source(audio: str) -> Audio:
-    """A file's name, or standard input for "-"."""
+def audio_source(audio: str, twice: bool = False) -> Audio:
+    """A file's name, or standard input for "-". A pipe that is needed `twice` is read at once."""
     if audio != "-":
-        return audio
+        return Path(audio).read_bytes() if twice and Path(audio).is_fifo() else audio
     if sys.stdin is None or sys.stdin.isatty():
         raise AudioError("AUDIO is -, but nothing is piped to standard input")
-    return sys.stdin.buffer
+    return sys.stdin.buffer.read() if twice else sys.stdin.buffer

@@ -74,7 +74,9 @@ def judged(recognizer: Recognizer, clip: Clip) -> Iterator[tuple[confidence.Floa
             yield measures, i in right
 
 
-def closed_examples(clips: Sequence[Clip], everyday: list[str]) -> Iterator[tuple[Recognizer, Clip]]:
+def closed_examples(
+    clips: Sequence[Clip], everyday: list[str]
+) -> Iterator[tuple[Recognizer, Clip]]:
     """Lists of several sizes. A quarter of the clips are not on theirs."""
     chance = random.Random(0)
     for size in _LIST_SIZES:
@@ -104,7 +106,9 @@ def save_confidence(passages: Sequence[Row], clips: Sequence[Clip], folder: Path
 
 
 def main(corpora: Path, folder: Path) -> None:
-    native, learners = (read_manifest(corpora / name / "fit.jsonl") for name in ("native", "learners"))
+    native, learners = (
+        read_manifest(corpora / name / "fit.jsonl") for name in ("native", "learners")
+    )
     save_priors(native[::5] + learners[::10], folder)
     loading.forget_models()  # so that the new priors are used
     save_confidence(native[::12], list(cut_words(native[::3] + learners[::2])), folder)

@@ -45,7 +45,8 @@ def imitation_body(comparison: Comparison, own: Sound | None, model: Sound | Non
 
 
 def _summary(comparison: Comparison) -> Html:
-    rings = (parts.ring(name.capitalize(), getattr(comparison, name)) for name in _SCORES)
+    # Having another voice than the model's is no fault.
+    rings = (parts.ring(n.capitalize(), getattr(comparison, n), n != "timbre") for n in _SCORES)
     facts = (tag("p", fact) for fact in _facts(comparison.details))
     verdict = tag("div.verdict", tag("h2", "Likeness to the model"), facts)
     return tag("div.summary", tag("div.rings", rings), verdict)

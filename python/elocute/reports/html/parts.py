@@ -23,10 +23,15 @@ def band(score: float | None) -> str:
     )
 
 
-def ring(name: str, score: float | None) -> Html:
+def ring(name: str, score: float | None, judged: bool = True) -> Html:
     """A score as a large number in a circle that it fills."""
     figure = tag("b", "–" if score is None else f"{score:.0f}")
-    return tag(f"div.ring.{band(score)}", figure, tag("span", name), style=f"--score:{score or 0}")
+    return tag(
+        f"div.ring.{band(score if judged else None)}",
+        figure,
+        tag("span", name),
+        style=f"--score:{score or 0}",
+    )
 
 
 def meter(name: str, score: float) -> Html:

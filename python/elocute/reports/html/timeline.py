@@ -17,7 +17,7 @@ from elocute.results import Phone, Seconds, Word
 
 Curve: TypeAlias = tuple[NDArray[np.floating], NDArray[np.floating]]  # times; values, NaN in gaps
 
-_PIXELS_PER_SECOND = 170  # at least; a narrower screen scrolls
+_PIXELS_PER_SECOND, _PIXELS_PER_PHONE = 130, 17  # at least; a narrower screen scrolls
 _MARGIN = 0.25  # seconds shown around the speech
 
 
@@ -73,13 +73,16 @@ def timeline(axis: Axis, spans: Sequence[Span], *lanes: Child) -> Html:
         tag("span", f"{half / 2:g} s", style=axis.place(half / 2, half / 2))
         for half in range(math.ceil(2 * axis.start), math.ceil(2 * (axis.end - 0.2)))
     )
+    speech = sum(span.end - span.start for span in spans)
+    pace = sum(len(span.phones) for span in spans) / speech if speech else 0
+    width = (axis.end - axis.start) * max(_PIXELS_PER_SECOND, pace * _PIXELS_PER_PHONE)
     track = tag(
         "div.track",
         (_span(span, axis) for span in spans),
         lanes,
         tag("div.ticks", ticks),
         tag("div.playhead"),
-        style=f"min-width:{(axis.end - axis.start) * _PIXELS_PER_SECOND:.0f}px",
+        style=f"min-width:{width:.0f}px",
         data_from=axis.start,
         data_to=axis.end,
     )
@@ -156,7 +159,7 @@ def _span(span: Span, axis: Axis) -> Html:
     )
     return tag(
         f"div.span.{span.look}",
-        tag("b", span.label),
+        tag("b", span.label, style=f"--letters:{len(span.label)}"),
         phones,
         style=axis.place(span.start, span.end),
         title=f"{span.label}: {span.start:.2f}–{span.end:.2f} s",

@@ -50,6 +50,7 @@ function drawList() {
   prompts.forEach((prompt, index) => {
     const take = latest.get(prompt);
     const badge = element("span", { className: `badge ${take?.band ?? ""}` }, take ? (take.overall ?? "–") : "");
+    badge.dataset.number = index + 1;
     const button = element("button", { onclick: () => choose(index) }, badge, prompt);
     button.setAttribute("aria-current", index === position);
     items.append(element("li", {}, button));
