@@ -6,8 +6,10 @@
 #pragma once
 
 #include <queue>
+#include <ranges>
 
 #include "engine/search/history.h"
+#include "engine/search/pruning.h"
 #include "engine/search/score_cache.h"
 #include "engine/search/search.h"
 #include "engine/search/tokens.h"
@@ -35,14 +37,14 @@ class Beam {
   Beam(AnyGraph& graph, const SearchOptions& options, int frames)
       : graph_(graph),
         options_(checked(options)),
-        states_(graph.hmms().states()),
+        shape_{graph.hmms().states(), options.nbest},
         lists_(options.nbest),
         leaving_(options.nbest),
         labelled_(options.nbest),
         frames_left_(frames) {
     lists_.allow_sequences(sequences_.size());
-    entry_of(graph_.start())->score = 0;
-    cross_junctions();
+    entry_of(shape_, graph_.start())->score = 0;
+    cross_junctions(shape_);
   }
 
   // Takes in frames [start, end) of the scorer.
@@ -52,19 +54,17 @@ class Beam {
     require(graph_.hmms().senone_count() <= scorer.senones(), "the graph needs other senones");
     ScoreCache acoustics(scorer);
     for (int frame = start; frame < end && best_ > kImpossible; ++frame) {
-      --frames_left_;
-      ++frames_done_;
       acoustics.move_to(frame);
-      move_inside_hmms(acoustics);
-      prune();
-      forget();
-      leave_hmms();
-      cross_junctions();
+      if (shape_.states == UsualShape::states && shape_.tokens == UsualShape::tokens) {
+        step(UsualShape(), acoustics);
+      } else {
+        step(shape_, acoustics);
+      }
     }
   }
 
   // The paths that stand at the graph's end, if any do.
-  Decoding complete_paths() { return paths(entry_of(graph_.end())); }
+  Decoding complete_paths() { return paths(entry_of(shape_, graph_.end())); }
 
   // The best path wherever it stands, up to the last phone that it has left.
   Decoding leading_path() {
@@ -83,13 +83,21 @@ class Beam {
  private:
   static constexpr size_t kFewestToCollect = 1 << 15;
 
+  // States per HMM and tokens per state. The usual shape is known to the compiler, which halves
+  // the time.
+  struct AnyShape {
+    int states, tokens;
+  };
+  struct UsualShape {
+    static constexpr int states = 3, tokens = 1;
+  };
+
   // An active node, with what each frame needs of it. Its token lists are its entry, then one per
   // state.
   struct Slot {
     const int* senones;  // null for a junction
     const Arrivals* arrivals;
     int node, frames_after;
-    float best;
   };
 
   static const SearchOptions& checked(const SearchOptions& options) {
@@ -99,133 +107,156 @@ class Beam {
     return options;
   }
 
-  size_t slot_size() const { return (states_ + size_t{1}) * lists_.capacity(); }
-  Token* list(size_t slot, int index) {
-    return &tokens_[slot * slot_size() + index * lists_.capacity()];
+  void step(auto shape, ScoreCache& acoustics) {
+    --frames_left_;
+    ++frames_done_;
+    move_inside_hmms(shape, acoustics);
+    prune(shape);
+    forget();
+    leave_hmms(shape);
+    cross_junctions(shape);
   }
-  template <class Visit>
-  void for_each_list(Visit visit) {
+
+  static size_t slot_size(auto shape) { return (shape.states + size_t{1}) * shape.tokens; }
+  Token* list(auto shape, size_t slot, int index = 0) {
+    return &tokens_[slot * slot_size(shape) + index * shape.tokens];
+  }
+  void for_each_list(auto visit) {
     for (size_t slot = 0; slot < slots_.size(); ++slot) {
-      for (int i = 0; i <= states_; ++i) visit(list(slot, i));
+      for (int i = 0; i <= shape_.states; ++i) visit(list(shape_, slot, i));
     }
+  }
+  void merge(auto shape, Token* list, float own, const Token* other, float weight) {
+    if (shape.tokens == 1) return keep_better(*list, own, *other, weight);
+    lists_.merge(list, own, other, weight);
   }
 
   // Activates the node if need be, which moves every list in memory.
-  Token* entry_of(int index) {
-    if (index >= std::ssize(slot_of_node_)) slot_of_node_.resize(graph_.size(), kNone);
+  Token* entry_of(auto shape, int index) {
+    if (index >= std::ssize(slot_of_node_)) slot_of_node_.resize(2 * graph_.size(), kNone);
     if (slot_of_node_[index] == kNone) {
       const Node& node = graph_.node(index);
       slot_of_node_[index] = static_cast<int>(slots_.size());
-      Slot& slot = slots_.emplace_back(Slot{nullptr, nullptr, index, node.frames_after, kImpossible});
+      Slot& slot = slots_.emplace_back(Slot{nullptr, nullptr, index, node.frames_after});
       if (node.hmm == kNone) {
         junctions_.emplace(-node.rank, index);
       } else {
         slot.senones = graph_.hmms().senones(node.hmm);
         slot.arrivals = graph_.hmms().arrivals(node.hmm);
       }
-      if (tokens_.size() < slots_.size() * slot_size()) {
-        tokens_.resize(2 * slots_.size() * slot_size());
+      if (tokens_.size() < slots_.size() * slot_size(shape)) {
+        tokens_.resize(2 * slots_.size() * slot_size(shape));
       }
-      for (int i = 0; i <= states_; ++i) *list(slots_.size() - 1, i) = {};
+      for (int i = 0; i <= shape.states; ++i) *list(shape, slots_.size() - 1, i) = {};
     }
-    return list(slot_of_node_[index], 0);
+    return list(shape, slot_of_node_[index]);
   }
 
-  // Brings to `target`, which stands at `index` among a slot's lists, the tokens that can reach it.
-  void arrive(Token* target, size_t slot, int index, const Arrivals& by) {
-    lists_.merge(target, by.stay, list(slot, index - 1), by.step);
-    if (by.skip != kImpossible) lists_.merge(target, 0, list(slot, index - 2), by.skip);
+  // Brings to `target` the tokens that can reach it from the list `before`, or the one before that.
+  void arrive(auto shape, Token* target, const Token* before, const Arrivals& by) {
+    merge(shape, target, by.stay, before, by.step);
+    if (by.skip != kImpossible) merge(shape, target, 0, before - shape.tokens, by.skip);
   }
 
   // Takes every token one frame on. Scores are kept relative to the previous frame's best, so that
   // single precision is enough for hours.
-  void move_inside_hmms(ScoreCache& acoustics) {
+  void move_inside_hmms(auto shape, ScoreCache& acoustics) {
     const float shift = best_;
     offset_ += shift;
-    best_ = kImpossible;
+    float overall = kImpossible;
+    bests_.resize(slots_.size());
     for (size_t slot = 0; slot < slots_.size(); ++slot) {
-      const auto [senones, arrivals, node, frames_after, before] = slots_[slot];
+      const auto [senones, arrivals, node, frames_after] = slots_[slot];
       float best = kImpossible;
-      for (int state = senones ? states_ - 1 : kNone; state >= 0; --state) {
-        Token* tokens = list(slot, state + 1);
-        arrive(tokens, slot, state + 1, arrivals[state]);
-        if (frames_after + arrivals[state].frames_to_leave > frames_left_) {
-          tokens->score = kImpossible;
+      if (senones) {
+        Token* const entry = list(shape, slot);
+#pragma GCC unroll 3
+        for (int state = shape.states - 1; state >= 0; --state) {
+          Token* tokens = entry + (state + 1) * shape.tokens;
+          arrive(shape, tokens, tokens - shape.tokens, arrivals[state]);
+          if (frames_after + arrivals[state].frames_to_leave > frames_left_) [[unlikely]] {
+            tokens->score = kImpossible;
+          }
+          const int if_empty = -static_cast<int>(tokens->score == kImpossible);
+          const float gain = acoustics.score(senones[state] | if_empty) - shift;
+          for (int i = 0; i < shape.tokens; ++i) tokens[i].score += gain;
+          best = std::max(best, tokens->score);
         }
-        if (tokens->score == kImpossible) continue;
-        const float gain = acoustics.score(senones[state]) - shift;
-        for (int i = 0; i < lists_.capacity(); ++i) tokens[i].score += gain;
-        best = std::max(best, tokens->score);
+        entry->score = kImpossible;
       }
-      list(slot, 0)->score = kImpossible;
-      best_ = std::max(best_, slots_[slot].best = best);
+      overall = std::max(overall, bests_[slot] = best);
     }
+    best_ = overall;
   }
 
-  void prune() {
-    floor_ = std::max(best_ - options_.beam, std::numeric_limits<float>::lowest());
-    if (std::ssize(slots_) > options_.max_active) {
-      scores_.clear();
-      for (const Slot& slot : slots_) scores_.push_back(slot.best);
-      const auto last = scores_.begin() + options_.max_active - 1;
-      std::ranges::nth_element(scores_, last, std::greater());
-      floor_ = std::max(floor_, *last);
+  // The numbers of the slots that pass a test, found without a branch.
+  std::span<const int> slots_where(auto test) {
+    chosen_.resize(slots_.size() + 1);
+    size_t count = 0;
+    for (int slot = 0, all = static_cast<int>(slots_.size()); slot < all; ++slot) {
+      chosen_[count] = slot;
+      count += test(slot);
     }
-    for (size_t slot = slots_.size(); slot-- > 0;) {
-      if (slots_[slot].best >= floor_) {
-        for (int i = 1; i <= states_; ++i) lists_.trim(list(slot, i), floor_);
-        continue;
-      }
+    return {chosen_.data(), count};
+  }
+
+  void prune(auto shape) {
+    const float least = std::max(best_ - options_.beam, std::numeric_limits<float>::lowest());
+    const float floor = floor_ = raise_floor(bests_, least, best_, options_.max_active);
+    for (size_t slot : slots_where([&](int at) { return bests_[at] < floor; }) | std::views::reverse) {
       const int node = slots_[slot].node;
-      if (slot + 1 < slots_.size()) {
-        std::copy_n(list(slots_.size() - 1, 0), slot_size(), list(slot, 0));
-        slots_[slot] = slots_.back();
-        slot_of_node_[slots_[slot].node] = static_cast<int>(slot);
-      }
+      std::memmove(list(shape, slot), list(shape, slots_.size() - 1), slot_size(shape) * sizeof(Token));
+      slots_[slot] = slots_.back();
+      slot_of_node_[slots_[slot].node] = static_cast<int>(slot);
       slot_of_node_[node] = kNone;
       slots_.pop_back();
     }
+    for (Token& token : std::span(tokens_.data(), slots_.size() * slot_size(shape))) {
+      token.score = unless_under(floor, token.score);
+    }
   }
 
-  void leave_hmms() {
+  void leave_hmms(auto shape) {
     if constexpr (kUnfolds) word_ends_.emplace_back();
-    for (size_t slot = 0, count = slots_.size(); slot < count; ++slot) {
+    const auto may_leave = [&](int slot) {
+      const Arrivals& exit = slots_[slot].arrivals[shape.states];
+      const Token* last = list(shape, slot, shape.states);
+      const float score = std::max(last->score + exit.step, last[-shape.tokens].score + exit.skip);
+      return (score >= floor_) | ((slots_[slot].frames_after == frames_left_) & (score > kImpossible));
+    };
+    for (int slot : slots_where(may_leave)) {
       Token& first = leaving_[0];
       first.score = kImpossible;
-      arrive(&first, slot, states_ + 1, slots_[slot].arrivals[states_]);
-      if (first.score == kImpossible) continue;
+      arrive(shape, &first, list(shape, slot, shape.states), slots_[slot].arrivals[shape.states]);
       const Node& node = graph_.node(slots_[slot].node);
       const double score = offset_ + first.score - node.lookahead;
       if (node.ended_word != kNone) word_ends_.back().note(node.ended_word, score);
       traces_.push_back({first.trace, frames_done_, node.word_arc, node.position, node.phone,
                          node.ended_word, score});
       first.trace = static_cast<int>(traces_.size()) - 1;
-      if (!follow_arcs(slots_[slot].node)) traces_.pop_back();
+      follow_arcs(shape, slots_[slot].node);
     }
   }
 
-  void cross_junctions() {
+  void cross_junctions(auto shape) {
     while (!junctions_.empty()) {
       const int node = junctions_.top().second;
       junctions_.pop();
-      std::copy_n(entry_of(node), lists_.capacity(), leaving_.data());
-      follow_arcs(node);
+      std::copy_n(list(shape, slot_of_node_[node]), shape.tokens, leaving_.data());
+      follow_arcs(shape, node);
     }
   }
 
-  // Sends `leaving_` along a node's arcs, and says whether it passed along any.
-  bool follow_arcs(int node) {
+  // Sends `leaving_` along a node's arcs.
+  void follow_arcs(auto shape, int node) {
     const float least = frames_left_ ? floor_ - leaving_[0].score : kImpossible;
-    bool passed = false;
     for (const Arc& arc : graph_.arcs(node, least)) {
       const int needed = graph_.node(arc.target).frames_needed;
       // A token with no frame to spare has no other way on, so the beam lets it pass.
-      if (needed > frames_left_ || (needed < frames_left_ && arc.weight < least)) continue;
+      if (needed > frames_left_ || (arc.weight < least && needed < frames_left_)) continue;
       const Token* tokens = arc.label == kNone ? leaving_.data() : with_label(arc.label);
-      lists_.merge(entry_of(arc.target), 0, tokens, arc.weight);
-      passed = true;
+      merge(shape, entry_of(shape, arc.target), 0, tokens, arc.weight);
     }
-    return passed;
   }
 
   const Token* with_label(int label) {
@@ -245,7 +276,7 @@ class Beam {
         std::vector<int*> nodes;
         for (Slot& slot : slots_) nodes.push_back(&slot.node);
         graph_.keep_only(nodes);
-        slot_of_node_.assign(graph_.size(), kNone);
+        std::ranges::fill(slot_of_node_, kNone);
         for (int slot = 0; slot < std::ssize(slots_); ++slot) slot_of_node_[*nodes[slot]] = slot;
       }
     }
@@ -282,7 +313,7 @@ class Beam {
 
   AnyGraph& graph_;
   const SearchOptions options_;
-  const int states_;
+  const AnyShape shape_;
   TokenLists lists_;
   Sequences sequences_;
   std::vector<Trace> traces_;
@@ -293,7 +324,8 @@ class Beam {
   std::vector<int> slot_of_node_;
   std::vector<Token> tokens_, leaving_, labelled_;
   std::priority_queue<std::pair<int, int>> junctions_;  // negated rank, node
-  std::vector<float> scores_;
+  std::vector<float> bests_;  // per slot
+  std::vector<int> chosen_;
 
   int frames_left_, frames_done_ = 0;
   float best_ = 0;

@@ -11,27 +11,30 @@ namespace elocute {
 
 class ScoreCache {
  public:
-  explicit ScoreCache(StateScorer& scorer) : scorer_(scorer), index_(scorer.senones(), kNone) {}
+  explicit ScoreCache(StateScorer& scorer) : scorer_(scorer), index_(scorer.senones() + 1, kNone) {
+    index_[0] = 0;
+  }
 
   void move_to(int frame) {
     lane_ = frame % kBlock;
     if (std::exchange(block_, frame / kBlock) == frame / kBlock) return;
     checkpoint();
-    for (int senone : senones_) index_[senone] = kNone;
+    for (int senone : senones_) index_[senone + 1] = kNone;
     senones_.clear();
-    scores_.clear();
+    scores_.resize(1);
   }
 
+  // kNone scores 0 and costs nothing, which spares the caller a branch.
   float score(int senone) {
-    if (index_[senone] == kNone) [[unlikely]] {
+    if (index_[senone + 1] == kNone) [[unlikely]] {
       fetch(senone);
     }
-    return scores_[index_[senone]].at[lane_];
+    return scores_[index_[senone + 1]].at[lane_];
   }
 
  private:
-  void fetch(int senone) {
-    index_[senone] = static_cast<int>(senones_.size());
+  [[gnu::noinline]] void fetch(int senone) {
+    index_[senone + 1] = static_cast<int>(scores_.size());
     senones_.push_back(senone);
     scorer_.score(block_, senone, scores_.emplace_back());
   }

@@ -18,6 +18,15 @@ struct Token {
   int sequence = 0;
 };
 
+// Merges lists of one token. Which one wins is a coin toss to the processor, so nothing branches.
+inline void keep_better(Token& token, float own, const Token& other, float weight) {
+  const float mine = token.score + own, theirs = other.score + weight;
+  const int taken = -static_cast<int>(theirs > mine);
+  token.trace ^= (token.trace ^ other.trace) & taken;
+  token.sequence ^= (token.sequence ^ other.sequence) & taken;
+  token.score = std::max(mine, theirs);
+}
+
 // Works on lists of `capacity` tokens, best first, which end early at an impossible score.
 class TokenLists {
  public:
@@ -27,24 +36,9 @@ class TokenLists {
     if (count > std::ssize(seen_)) seen_.resize(2 * count);
   }
 
-  // Drops the tokens under `floor`.
-  void trim(Token* list, float floor) const {
-    for (int i = 0; i < capacity_; ++i) {
-      if (list[i].score < floor) {
-        list[i].score = kImpossible;
-        return;
-      }
-    }
-  }
-
   // list = the best of (list + own) and (other + weight), keeping each sequence once.
   void merge(Token* list, float own, const Token* other, float weight) {
     float mine = list->score + own, theirs = other->score + weight;
-    if (capacity_ == 1) {
-      if (theirs > mine) *list = *other;
-      list->score = std::max(mine, theirs);
-      return;
-    }
     // Neighbouring states mostly hold the same sequences in the same order. Such a run merges in
     // place, and none of its sequences can come again.
     int done = 0;
