@@ -10,6 +10,7 @@ namespace elocute {
 namespace {
 
 constexpr size_t kMostChoices = 1 << 30;
+constexpr int kRun = 32;  // choices
 
 bool within(std::span<const int> values, size_t limit) {
   return std::ranges::all_of(values, [=](int value) { return static_cast<size_t>(value) < limit; });
@@ -34,11 +35,16 @@ void place(Language& language, std::vector<int>& unfilled, int state, int word, 
   }
 }
 
-void sort_choices(Language& language) {
+void index_choices(Language& language) {
   for (size_t state = 0; state + 1 < language.states.size(); ++state) {
     if (state % 4096 == 0) checkpoint();
     std::sort(language.choices.begin() + language.states[state].first_choice,
               language.choices.begin() + language.states[state + 1].first_choice);
+  }
+  language.run_costs.assign(language.choices.size() / kRun, Choice::kHighestCost);
+  for (size_t i = 0; i < language.run_costs.size() * kRun; ++i) {
+    int16_t& least = language.run_costs[i / kRun];
+    least = std::min<int16_t>(least, language.choices[i].cost());
   }
 }
 
@@ -55,6 +61,18 @@ int Language::after(int state, int word) const {
     if (const int step = steps.find({state, word}); step != kNone) return targets[step];
   }
   return 0;
+}
+
+int Language::least_cost(int first, int last) const {
+  int least = Choice::kHighestCost;
+  if (last - first >= 2 * kRun) {
+    const int first_run = (first + kRun - 1) / kRun, last_run = last / kRun;
+    least = std::min(least_cost(first, first_run * kRun), least_cost(last_run * kRun, last));
+    for (int run = first_run; run < last_run; ++run) least = std::min<int>(least, run_costs[run]);
+  } else {
+    for (int i = first; i < last; ++i) least = std::min(least, choices[i].cost());
+  }
+  return least;
 }
 
 Language grammar_language(std::shared_ptr<const Vocabulary> vocabulary, const Grammar& grammar) {
@@ -83,7 +101,7 @@ Language grammar_language(std::shared_ptr<const Vocabulary> vocabulary, const Gr
     require(step == std::ssize(language.targets), "the grammar is not deterministic");
     language.targets.push_back(grammar.targets[arc]);
   }
-  sort_choices(language);
+  index_choices(language);
   return language;
 }
 
@@ -96,6 +114,7 @@ Language list_language(std::shared_ptr<const Vocabulary> vocabulary,
   language.states[0].final_weight = 0;
   std::ranges::transform(pronunciations, language.choices.begin(),
                          [](int pronunciation) { return Choice(pronunciation, 0); });
+  index_choices(language);
   return language;
 }
 
@@ -164,7 +183,7 @@ Language NGramBuilder::finish() {
   require(language_.vocabulary != nullptr, "the language is already finished");
   make_room();
   require(std::ranges::max(unfilled_) == 0, "an n-gram was counted but not added");
-  sort_choices(language_);
+  index_choices(language_);
   language_.targets.resize(language_.steps.size());
   std::iota(language_.targets.begin(), language_.targets.end(), 1);
 

@@ -42,10 +42,14 @@ struct Language {
   // Where a word leads: by this state's step, else as from its back-off, else to state 0.
   int after(int state, int word) const;
 
+  // The least cost among choices [first, last).
+  int least_cost(int first, int last) const;
+
   std::shared_ptr<const Vocabulary> vocabulary;
   int start = 0;
   std::vector<State> states;    // with one more at the end, which closes the last one's choices
   std::vector<Choice> choices;  // sorted within each state
+  std::vector<int16_t> run_costs;  // the least in each run of choices
   Index<Step> steps;
   std::vector<int> targets;  // per step
 };
@@ -60,7 +64,7 @@ struct Grammar {
 
 Language grammar_language(std::shared_ptr<const Vocabulary> vocabulary, const Grammar& grammar);
 
-// Exactly one of these pronunciations, which are sorted.
+// Exactly one of these pronunciations.
 Language list_language(std::shared_ptr<const Vocabulary> vocabulary,
                        std::span<const int> pronunciations);
 

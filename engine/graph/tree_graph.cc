@@ -7,7 +7,7 @@
 namespace elocute {
 namespace {
 
-constexpr int kFewestArcsToForget = 1 << 16;
+constexpr int kFewestArcsToForget = 120'000, kMostOutlooks = 3000;
 constexpr int kLastRank = 1 << 30;
 constexpr float kHomophonePenalty = 0.01f;  // so that a tie goes to the word that was listed first
 
@@ -49,11 +49,13 @@ void TreeGraph::keep_only(const std::vector<int*>& nodes) {
   entries_.clear();
   leads_.clear();
   arcs_.clear();
-  states_.clear();
-  outlooks_.clear();
-  openings_.clear();
+  if (states_.size() > kMostOutlooks) {
+    states_.clear();
+    outlooks_.clear();
+    openings_.clear();
+  }
   for (size_t i = 0; i < kept.size(); ++i) *nodes[i] = link(kept[i].first, kept[i].second);
-  most_arcs_ = std::max(kFewestArcsToForget, 32 * size());
+  most_arcs_ = std::max(kFewestArcsToForget, 16 * size());
 }
 
 int TreeGraph::link(const Place& place, float lookahead) {
@@ -249,10 +251,7 @@ int TreeGraph::outlook(int state) {
 }
 
 float TreeGraph::best_weight(int first, int last) const {
-  auto least = static_cast<int16_t>(Choice::kHighestCost);  // the baseline has a 16-bit minimum
-  for (int i = first; i < last; ++i) {
-    least = std::min(least, static_cast<int16_t>(language_->choices[i].cost()));
-  }
+  const auto least = static_cast<float>(language_->least_cost(first, last));
   return -options_.weight * Choice::kCostUnit * least - options_.word_penalty;
 }
 

@@ -21,12 +21,12 @@ struct PhoneTrust {
   std::vector<bool> reliable;
 };
 
-// The pronunciations that a rule keeps, sorted. Phones are ranked by recTrust: their log likelihood
+// The pronunciations that a rule keeps. Phones are ranked by recTrust: their log likelihood
 // per frame, less their mean.
 std::vector<int> select_by_trust(const Vocabulary& vocabulary, std::span<const Segment> heard,
                                  const PhoneTrust& trust, Rule rule);
 
-// About the `count` pronunciations whose whole phone strings fit best, sorted.
+// About the `count` pronunciations whose whole phone strings fit best.
 std::vector<int> select_by_string(const Vocabulary& vocabulary, const HmmSet& plain_hmms,
                                   const Frames& table, int count);
 

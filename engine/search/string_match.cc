@@ -133,7 +133,6 @@ std::vector<int> select_by_string(const Vocabulary& vocabulary, const HmmSet& hm
 
   std::vector<int> kept;
   for (; !words.empty(); words.pop()) kept.push_back(words.top().second);
-  std::ranges::sort(kept);
   return kept;
 }
 
