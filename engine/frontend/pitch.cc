@@ -19,6 +19,7 @@ constexpr int kDecimation = 4, kTaps = 24;
 constexpr int kRate = kProsodyRate / kDecimation, kHop = kProsodyShift / kDecimation;
 constexpr int kLength = 4 * kHop, kFftSize = 256;
 constexpr int kFirstBin = 3, kBins = 110;  // 47 to 1,750 Hz: no rumble, and little aliasing
+constexpr float kPowerGain = kFftSize / 2 * kLength * 3 / 8;  // of the taper and the transform
 
 // The cosine transform gives the autocorrelation at any lag, so lags are finer than samples.
 constexpr int kLagRate = 8000, kFirstLag = 11, kLags = 114;
@@ -26,7 +27,8 @@ constexpr float kLowest = 65, kHighest = 650;
 
 constexpr int kCandidates = 5;  // per frame; the first is "unvoiced"
 constexpr float kWeakest = 0.3f, kVoicing = 0.5f;
-constexpr float kSilence = 0.04f;  // of the loudest voiced frame's amplitude
+constexpr float kSilence = 0.04f;                       // of the loudest voiced frame's amplitude
+constexpr float kVoicedShare = 0.5f, kHissCost = 0.5f;  // of the power in the low band
 constexpr float kOctaveCost = 0.015f, kJumpCost = 0.35f, kSwitchCost = 0.14f;
 
 struct Tables {
@@ -59,10 +61,27 @@ struct Candidates {
   float octaves[kCandidates] = {};  // above kLowest
   float strength[kCandidates] = {};
   int count = 1;
-  float amplitude = 0;
+  float amplitude = 0;  // root mean square of the low band
 };
 
-// The low band as [kHop, hops], and each hop's mean square in the whole band.
+Lanes variances(std::span<const Lanes> values) {
+  Lanes sums = {}, squares = {};
+  for (const Lanes& value : values) {
+#pragma GCC unroll 1  // or the compiler vectorises across samples, with shuffles
+    for (int lane = 0; lane < kBlock; ++lane) {
+      const float step = value.at[lane] - values[0].at[lane];
+      sums.at[lane] += step;
+      squares.at[lane] += step * step;
+    }
+  }
+  const float count = static_cast<float>(values.size());
+  for (int lane = 0; lane < kBlock; ++lane) {
+    squares.at[lane] = std::abs(squares.at[lane] - sums.at[lane] * sums.at[lane] / count) / count;
+  }
+  return squares;
+}
+
+// The low band as [kHop, hops], and each hop's power in the whole band, without a DC offset.
 Frames decimate(const Tables& tables, std::span<const float> samples, std::vector<float>& power) {
   constexpr int kMargin = (kTaps - kDecimation) / 2, kSpan = kProsodyShift + 2 * kMargin;
   Frames low(kHop, prosody_frames(samples.size()));
@@ -85,14 +104,10 @@ Frames decimate(const Tables& tables, std::span<const float> samples, std::vecto
       kernels().affine(tables.low_pass.data(), nullptr, 1, kTaps, &in[i * kDecimation], &out[i]);
     }
     low.write_block(block, out.data());
-    Lanes squares = {};
-    for (int i = kMargin; i < kMargin + kProsodyShift; ++i) {
-#pragma GCC unroll 1  // or the compiler vectorises across samples, with shuffles
-      for (int lane = 0; lane < kBlock; ++lane) squares.at[lane] += in[i].at[lane] * in[i].at[lane];
-    }
+    const Lanes variance = variances(std::span(in).subspan(kMargin, kProsodyShift));
     for (int lane = 0; lane < kBlock; ++lane) {
-      require(squares.at[lane] < 1e30f, "a sample is out of range");
-      power[block * kBlock + lane] = squares.at[lane] / kProsodyShift;
+      require(variance.at[lane] < 1e26f, "a sample is out of range");
+      power[block * kBlock + lane] = variance.at[lane];
     }
   }
   return low;
@@ -125,7 +140,7 @@ void pick_peaks(const Lanes* correlation, std::span<Candidates> frames) {
     }
   }
   for (size_t lane = 0; lane < frames.size(); ++lane) {
-    frames[lane].amplitude = std::sqrt(energy.at[lane]);
+    frames[lane].amplitude = std::sqrt(energy.at[lane] / kPowerGain);
     int rows[kLags], count = 0;
     for (int row = 2; row < kLags; ++row) {
       rows[count] = row;
@@ -165,18 +180,21 @@ std::vector<Candidates> find_candidates(const Tables& tables, const Frames& low)
   return frames;
 }
 
-// Quiet frames lean towards "unvoiced". Loud is what stays loud and periodic for 50 ms, so that a
-// click or a knock does not silence the speech.
-void weigh_unvoiced(std::vector<Candidates>& frames) {
+// Quiet frames lean towards "unvoiced", and so does hiss, whose `power` lies above the low band.
+// Loud is what stays loud and periodic for 50 ms, so that a knock does not silence the speech.
+void weigh_unvoiced(std::vector<Candidates>& frames, std::span<const float> power) {
   float loudest = 0, recent[5] = {};
   for (size_t t = 0; t < frames.size(); ++t) {
     const bool periodic = std::ranges::max(frames[t].strength) > kVoicing;
     recent[t % std::size(recent)] = periodic ? frames[t].amplitude : 0;
     loudest = std::max(loudest, std::ranges::min(recent));
   }
-  for (Candidates& frame : frames) {
+  for (size_t t = 0; t < frames.size(); ++t) {
+    Candidates& frame = frames[t];
+    const float share = frame.amplitude * frame.amplitude / (power[t] + 1e-20f);
     const float level = loudest > 0 ? frame.amplitude / loudest : 0;
-    frame.strength[0] = kVoicing + std::max(0.f, 2 - level * (1 + kVoicing) / kSilence);
+    frame.strength[0] = kVoicing + std::max(0.f, 2 - level * (1 + kVoicing) / kSilence) +
+                        kHissCost * std::max(0.f, 1 - share / kVoicedShare);
   }
 }
 
@@ -217,7 +235,7 @@ PitchTrack track_pitch(std::span<const float> samples) {
   static const Tables tables;
   std::vector<float> power;
   std::vector<Candidates> frames = find_candidates(tables, decimate(tables, samples, power));
-  weigh_unvoiced(frames);
+  weigh_unvoiced(frames, power);
   PitchTrack track = {best_path(frames), std::vector<float>(frames.size())};
   for (size_t t = 0, last = frames.size() - 1; t <= last; ++t) {
     const float smooth = (power[t ? t - 1 : 0] + 2 * power[t] + power[std::min(t + 1, last)]) / 4;

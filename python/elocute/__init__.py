@@ -15,7 +15,17 @@ from elocute.errors import (
     TextError,
     TimeLimitError,
 )
-from elocute.results import Alignment, Insertion, Phone, Result, Scores, Word
+from elocute.results import (
+    Alignment,
+    Delivery,
+    Insertion,
+    Pause,
+    Phone,
+    Result,
+    Scores,
+    Stress,
+    Word,
+)
 from elocute.transcripts import Alternative, Recognition, RecognizedWord
 
 if TYPE_CHECKING:
@@ -67,12 +77,14 @@ __all__ = [
     "Alternative",
     "AudioError",
     "Comparison",
+    "Delivery",
     "ElocuteError",
     "Failure",
     "Insertion",
     "ManifestError",
     "ModelError",
     "OptionError",
+    "Pause",
     "Phone",
     "Prompt",
     "Recognition",
@@ -85,6 +97,7 @@ __all__ = [
     "Scores",
     "Speaker",
     "Stream",
+    "Stress",
     "TextError",
     "TimeLimitError",
     "Word",

@@ -39,11 +39,25 @@ class Phone:
 
 
 @dataclass(frozen=True, slots=True)
+class Stress:
+    """Syllables are a word's vowels, counted from 0. What was not judged is None.
+
+    `heard` is `expected` unless another syllable was clearly stronger. `risk` is the chance that
+    an expert would mark the stress wrong.
+    """
+
+    expected: int
+    heard: int | None
+    risk: float | None
+
+
+@dataclass(frozen=True, slots=True)
 class Word:
     """One word of the prompt: `text == prompt[span[0]:span[1]]`.
 
     `spoken` is set where the word is not said as written ("$5"), and `guessed` where no
     dictionary had its pronunciation. `variant` names the first-language variant that beat the word.
+    `prominence` is how much it stands out, from 0 to 1.
     """
 
     text: str
@@ -57,11 +71,14 @@ class Word:
     score: int | None = None
     level: int | None = None
     variant: Variant | None = None
+    stress: Stress | None = None
+    prominence: float | None = None
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
         phones = tuple(Phone(**phone) for phone in data["phones"])
-        return cls(**{**data, "span": tuple(data["span"]), "phones": phones})
+        stress = data.get("stress") and Stress(**data["stress"])
+        return cls(**{**data, "span": tuple(data["span"]), "phones": phones, "stress": stress})
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +89,36 @@ class Insertion:
     text: str | None
     start: Seconds
     end: Seconds
+
+
+@dataclass(frozen=True, slots=True)
+class Pause:
+    """Silence after the word with the index `after`. Punctuation there makes it `expected`."""
+
+    after: int
+    start: Seconds
+    end: Seconds
+    expected: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    """Speed, pauses and tune, from the first word to the last. What was not measured is None."""
+
+    words_per_minute: int
+    speaking_rate: float | None  # syllables a second
+    articulation_rate: float | None  # the same, over the words' own time
+    pauses: tuple[Pause, ...]
+    median_hz: float | None
+    pitch_range: float | None  # semitones
+    monotone: bool | None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**asdict(self), "pauses": [asdict(pause) for pause in self.pauses]}
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        return cls(**{**data, "pauses": tuple(Pause(**pause) for pause in data["pauses"])})
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +134,7 @@ class Scores:
 
 @dataclass(frozen=True, slots=True)
 class Result(Displayed):
-    """How well a prompt was read. `scores` is None for `no_speech` and `off_script`."""
+    """How well a prompt was read. `no_speech` and `off_script` have no `scores` or `delivery`."""
 
     model: str
     method: str
@@ -98,6 +145,7 @@ class Result(Displayed):
     warnings: tuple[str, ...]
     words: tuple[Word, ...]
     insertions: tuple[Insertion, ...] = ()
+    delivery: Delivery | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The result as JSON's own types."""
@@ -112,6 +160,7 @@ class Result(Displayed):
             "warnings": list(self.warnings),
             "words": [_scored_word(word) for word in self.words],
             "insertions": [asdict(insertion) for insertion in self.insertions],
+            "delivery": self.delivery and self.delivery.to_dict(),
         }
 
     @classmethod
@@ -128,6 +177,7 @@ class Result(Displayed):
             tuple(data["warnings"]),
             tuple(Word.from_dict(word) for word in data["words"]),
             tuple(Insertion(**insertion) for insertion in data["insertions"]),
+            Delivery.from_dict(data["delivery"]) if data.get("delivery") else None,
         )
 
 
@@ -187,6 +237,13 @@ def _scored_word(word: Word) -> dict[str, Any]:
         "status": word.status,
         "score": word.score,
         "level": word.level,
+        "stress": word.stress
+        and {
+            "expected": word.stress.expected,
+            "heard": word.stress.heard,
+            "risk": word.stress.risk,
+        },
+        "prominence": word.prominence,
         **({"variant": word.variant} if word.variant else {}),
         "phones": [
             {**_timed_phone(p), "score": p.score, "heard": p.heard, "heard_ipa": p.heard_ipa}

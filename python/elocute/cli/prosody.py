@@ -23,11 +23,11 @@ def compare(
     lexicon: options.Lexicon = None,
 ) -> None:
     """Score how closely a reading imitates a model reading: rhythm, intonation and timbre."""
-    from elocute.cli.jobs import _source
+    from elocute.cli.jobs import audio_source
     from elocute.reports.prosody import comparison_report
 
     comparison = elocute.compare(
-        _source(learner), reference, text, model=model, dictionary=dictionary, lexicon=lexicon
+        audio_source(learner), reference, text, model=model, dictionary=dictionary, lexicon=lexicon
     )
     if as_json:
         show_json(comparison.to_dict())

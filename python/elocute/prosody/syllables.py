@@ -1,6 +1,8 @@
-"""Join a reading's timed words with its pitch track, vowel by vowel."""
+"""Join a reading's timed words with its pitch track, sound by sound."""
 
+import math
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -17,76 +19,77 @@ SHORTEST_PAUSE: Seconds = 0.2  # a stop's closure is shorter
 _VOWEL_LETTERS = frozenset("AEIOUaeiouɑɐɒæɔəɘɚɛɜɝɤɨɪɯɵʉʊʌʏøœáéíóú@")
 # Semitones from the median. Beyond them lie creak and octave errors, and little speech.
 _LOWEST, _HIGHEST = -9.0, 14.0
-_THIRDS = np.arange(4) / 3
+_THIRDS = np.array([[3, 2, 1, 0], [0, 1, 2, 3]]) / 3
+_PHRASE_SLACK: Seconds = 0.3  # a lone word has no slope to speak of
+
+
+class Sounds(NamedTuple):
+    """The phones that were said, in order."""
+
+    names: list[str]
+    words: Indices  # each one's word
+    log_durations: Floats  # less their mean, which takes the tempo out
+    energy: Floats  # dB from the mean vowel's
+    final: NDArray[np.bool]  # in the last syllable before a pause or the end
+    progress: Floats  # from about -0.5 after a pause to 0.5 before the next
+    vowels: Indices
 
 
 class Syllables(NamedTuple):
-    """The vowels that were said, in order. Pitch is in semitones from the reading's median."""
+    """The vowels among the sounds. Pitch is in semitones from the reading's median."""
 
+    sounds: Sounds
     vowels: list[str]
-    words: Indices  # each one's word
-    places: Indices  # its number among all the phones of the reading
+    words: Indices
     bounds: Indices  # [syllables, 4]: the frames at which its thirds begin and end
-    last: NDArray[np.bool]  # in its word
-    final: NDArray[np.bool]  # before a pause or the end
     pitch: Floats  # [syllables, 3], 0 where unvoiced
     voiced: NDArray[np.bool]  # [syllables, 3]
-    energy: Floats  # dB from the mean vowel's
-    level: float  # that mean, in dB of full scale
+    level: float  # the mean vowel's energy, in dB of full scale
     median_hz: float | None
-
-    @property
-    def log_durations(self) -> Floats:
-        """Less their mean, which takes the tempo out."""
-        logs: Floats = np.log(self.bounds[:, 3] - self.bounds[:, 0] + 1.0)
-        return logs - logs.sum() / max(len(logs), 1)
-
-
-def is_vowel(phone: str) -> bool:
-    return phone[0] in _VOWEL_LETTERS
 
 
 def find_syllables(words: Sequence[Word], track: Pitch) -> Syllables:
     """Words and phones without times are passed over."""
-    vowels: list[str] = []
-    rows: list[list[float]] = []
-    place, previous_end = 0, 0.0
-    for number, word in enumerate(words):
-        first = len(rows)
-        for phone in word.phones:
-            if phone.phone[0] in _VOWEL_LETTERS and phone.start is not None and phone.end:
-                vowels.append(phone.phone)
-                rows.append([phone.start, phone.end, number, place, 0, 0])
-            place += 1
-        if len(rows) > first:
-            rows[-1][4] = 1
-        if word.start is not None and word.end is not None:
-            if first and word.start - previous_end >= SHORTEST_PAUSE:
-                rows[first - 1][5] = 1
-            previous_end = word.end
-    if rows:
-        rows[-1][5] = 1
-    table = np.array(rows).reshape(-1, 6).T
-    bounds = frames_at(table[0, :, None] + (table[1] - table[0])[:, None] * _THIRDS, track)
-    pitch, voiced, median_hz = _pitch_of_thirds(track, bounds)
-    spans = bounds[:, ::3]
-    energy = _sums(track.energy, spans)[:, 0] / np.maximum(spans[:, 1] - spans[:, 0], 1)
-    level = float(energy.sum()) / max(len(energy), 1)
-    numbers, places = table[2:4].astype(np.intp)
-    last, final = table[4:] > 0
-    return Syllables(
-        vowels,
-        numbers,
-        places,
-        bounds,
-        last,
-        final,
-        pitch,
-        voiced,
-        energy - level,
-        level,
-        median_hz,
+    names, table, vowels = _timed_phones(words)
+    numbers, spans = table[:, 2].astype(np.intp), frames_at(table[:, :2], track)
+    frames = np.maximum(spans[:, 1] - spans[:, 0], 1)
+    logs, energy = np.log(frames + 1.0), _sums(track.energy, spans)[:, 0] / frames
+    level = _mean(energy[vowels] if len(vowels) else energy)
+    progress = (table[:, 0] - table[:, 4]) / table[:, 5]
+    sounds = Sounds(
+        names, numbers, logs - _mean(logs), energy - level, table[:, 3] > 0, progress, vowels
     )
+    bounds = frames_at(table[vowels, :2] @ _THIRDS, track)
+    pitch, voiced, median_hz = _pitch_of_thirds(track, bounds)
+    own = [names[i] for i in vowels.tolist()]
+    return Syllables(sounds, own, numbers[vowels], bounds, pitch, voiced, level, median_hz)
+
+
+def _timed_phones(words: Sequence[Word]) -> tuple[list[str], Floats, Indices]:
+    """Their names; their start, end, word, finality, and phrase's middle and length; the vowels."""
+    names: list[str] = []
+    values: list[float] = []
+    vowels: list[int] = []
+    phrases, end = [], -math.inf  # of each, its first phone and how many vowels come before it
+    for number, word in enumerate(words):
+        for phone in word.phones:
+            if phone.start is not None and phone.end is not None:
+                if phone.start - end >= SHORTEST_PAUSE:
+                    phrases.append((len(names), len(vowels)))
+                if phone.phone[0] in _VOWEL_LETTERS:
+                    vowels.append(len(names))
+                names.append(phone.phone)
+                values += phone.start, (end := phone.end), number, 0, 0, 0
+    table = np.array(values).reshape(-1, 6)
+    for (first, _), (stop, count) in pairwise([*phrases, (len(names), len(vowels))]):
+        start, end = values[6 * first], values[6 * stop - 5]
+        table[first:stop, 4:] = (start + end) / 2, end - start + _PHRASE_SLACK
+        table[max(first, vowels[count - 1] if count else 0) : stop, 3] = 1
+    return names, table, np.array(vowels, np.intp)
+
+
+def _mean(values: Floats) -> float:
+    return float(values.sum()) / max(len(values), 1)
 
 
 def frames_at(seconds: Floats, track: Pitch) -> Indices:

@@ -13,6 +13,7 @@ from elocute.errors import OptionError
 from elocute.files import StrPath
 from elocute.lexicon.extra import Extra
 from elocute.models.loading import DEFAULT_MODEL
+from elocute.prosody.analyst import Analyst
 from elocute.recognition.configured import Configured
 from elocute.recognition.listener import Listener
 from elocute.recognition.prompt import Phones, Prompt, as_prompt
@@ -33,7 +34,8 @@ class Scorer(Configured):
 
     `method` is "learned" (the default), "posterior" or "nbest". Only "nbest" works with another
     `model`, and is then the default. `lexicon` adds pronunciations, and `calibration` is a file
-    from `elocute calibrate`. The options from `native_language` on are for "nbest".
+    from `elocute calibrate`, as `prominence` is from `elocute prominence`. The options from
+    `native_language` on are for "nbest".
 
     >>> result = Scorer().score("take.webm", "The airport is so big.")
     >>> result.scores.overall, result.words[1].phones[0].heard
@@ -47,6 +49,7 @@ class Scorer(Configured):
         dictionary: StrPath | None = None,
         lexicon: Extra | None = None,
         calibration: StrPath | None = None,
+        prominence: StrPath | None = None,
         native_language: str | None = None,
         native_model: StrPath | None = None,
         variants: str | Collection[str] | None = None,
@@ -64,6 +67,7 @@ class Scorer(Configured):
             "sentence_rule": sentence_rule,
         }
         self._method = _build(self.method, self._listener, calibration, rules)
+        self._analyst = Analyst(self._listener, prominence)
         self._warnings = () if is_default or calibration else ("uncalibrated",)
         super().__init__(
             method=self.method,
@@ -71,6 +75,7 @@ class Scorer(Configured):
             dictionary=dictionary,
             lexicon=lexicon,
             calibration=calibration,
+            prominence=prominence,
             **rules,
         )
 
@@ -95,9 +100,15 @@ class Scorer(Configured):
         `phones` gives each word the only pronunciation to accept, or None to look it up.
         """
         with limit(timeout):
-            plan = as_prompt(text, phones).built(self, self._method.plan)
+            prompt = as_prompt(text, phones)
+            plan = prompt.built(self, self._method.plan)
             heard = self._listener.hear(audio, sample_rate, self._method.normalisation, speaker)
             judgement = self._method.judge(plan, heard)
+            words, delivery = judgement.words, None
+            if judgement.scores:
+                words, delivery = self._analyst.describe(
+                    heard.recording, prompt.tokens, words, judgement.insertions
+                )
         return Result(
             self._listener.model.name,
             self.method,
@@ -106,8 +117,9 @@ class Scorer(Configured):
             judgement.level,
             heard.duration,
             heard.warnings + self._warnings,
-            judgement.words,
+            words,
             judgement.insertions,
+            delivery,
         )
 
     async def score_async(

@@ -1,0 +1,48 @@
+"""Add stress, prominence and delivery to a scored reading."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from elocute.audio import Recording
+from elocute.files import StrPath
+from elocute.lexicon.ipa import ARPABET
+from elocute.prosody.delivery import measure_delivery
+from elocute.prosody.prominence import load_prominence
+from elocute.prosody.stress import shipped_stress_model
+from elocute.prosody.syllables import find_syllables
+from elocute.prosody.tracks import pitch_of
+from elocute.recognition.listener import Listener
+from elocute.results import Delivery, Insertion, Word
+from elocute.text import Token
+
+
+class Analyst:
+    """Immutable, so threads can share it. Stress is known only for English."""
+
+    def __init__(self, listener: Listener, prominence: StrPath | None) -> None:
+        self._dictionary = listener.lexicon.dictionary
+        self._prominence = load_prominence(prominence)
+        english = set(listener.model.speech_phones) == ARPABET
+        self._stress = shipped_stress_model() if english else None
+
+    def describe(
+        self,
+        recording: Recording,
+        tokens: Sequence[Token],
+        words: tuple[Word, ...],
+        insertions: Sequence[Insertion],
+    ) -> tuple[tuple[Word, ...], Delivery]:
+        """At least one of the words must have been said."""
+        track = pitch_of(recording)
+        syllables = find_syllables(words, track)
+        stresses = (
+            self._stress.judge(words, syllables, self._dictionary)
+            if self._stress
+            else [None] * len(words)
+        )
+        prominences = self._prominence.rate(words, syllables, track)
+        described = tuple(
+            replace(word, stress=stress, prominence=prominence)
+            for word, stress, prominence in zip(words, stresses, prominences, strict=True)
+        )
+        return described, measure_delivery(tokens, words, insertions, syllables)
