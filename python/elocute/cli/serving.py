@@ -9,7 +9,7 @@ import typer
 import elocute
 from elocute.cli import options
 from elocute.cli.terminal import note, show_json
-from elocute.errors import OptionError, TextError
+from elocute.errors import OptionError
 from elocute.reports.cells import plain
 
 
@@ -112,13 +112,9 @@ def info(as_json: options.Json = False) -> None:
 
 
 def _read_prompts(path: Path) -> list[str]:
-    try:
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
-    except OSError as error:
-        raise TextError(f"cannot read {path}: {error.strerror}") from error
-    except UnicodeError as error:
-        raise TextError(f"{path} is not UTF-8 text: save it as that") from error
-    return [line.strip() for line in lines if line.strip()]
+    from elocute.batch.lines import read_lines
+
+    return [line.strip() for line in read_lines(path) if line.strip()]
 
 
 def _listening(host: str, port: int) -> socket.socket:

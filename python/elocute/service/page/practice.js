@@ -130,7 +130,7 @@ async function submit(audio, extension) {
   const response = await fetch("score", { method: "POST", body }).catch(() => undefined);
   const answer = await response?.text().catch(() => undefined);
   // A take is kept even if the server could not score it now, unless it never could.
-  const unusable = response?.status >= 400 && response.status < 500;
+  const unusable = response?.status === 422;
   if (response?.ok && answer) {
     const summary = reportIn(answer)?.querySelector(".summary");
     Object.assign(take, { page: summary && answer, ...summary?.dataset });
