@@ -2,6 +2,7 @@
 
 import base64
 import re
+from dataclasses import replace
 from html.parser import HTMLParser
 
 import numpy as np
@@ -12,6 +13,7 @@ from audio_files import babble, tone
 from elocute.audio import load
 from elocute.demo import AUDIO, PROMPT
 from elocute.reports.html.report import Report
+from elocute.results import Delivery, Pause, Stress
 from reports.records import RESULT, TEXT
 
 
@@ -51,6 +53,17 @@ def test_each_word_shows_its_sounds_and_score_without_colour():
     assert page.texts("button.card.extra") == ['Repeated "Say" from 0.50 to 0.80 s']
     assert page.texts("div.meter") == ["Accuracy62", "Fluency70", "Completeness67"]
     assert "distorted" in page.texts("p.warning")[0]
+
+
+def test_wrong_stress_and_the_delivery_are_told():
+    word = replace(RESULT.words[0], stress=Stress(0, 1, 0.9))
+    delivery = Delivery(95, 2.0, 3.0, (Pause(0, 0.4, 0.9, False),), 200.0, 2.2, True)
+    page = Page(Report(replace(RESULT, words=(word,), delivery=delivery)))
+    assert "stressed on syllable 2, not 1" in page.texts("div.cards.wide")[0]
+    assert page.texts("p.key") == [
+        "95 words a minute · 1 pause away from punctuation · "
+        "pitch range 2 semitones, which is monotone"
+    ]
 
 
 @pytest.mark.parametrize("method", ["learned", "nbest"])

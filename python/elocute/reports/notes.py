@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from elocute.results import Insertion, Phone, Word
+from elocute.results import Delivery, Insertion, Phone, Word
 
 EXPLANATIONS = {
     "partial": "part of the text was not read",
@@ -30,14 +30,34 @@ def poor_phones(word: Word, ipa: bool = True) -> Iterator[str]:
         yield f"/{phone_name(min(judged, key=lambda phone: phone.score or 0), ipa)}/ was unclear"
 
 
+def wrong_stress(word: Word) -> str | None:
+    """Syllables are counted from 1 here."""
+    stress = word.stress
+    if stress is None or stress.heard is None or stress.heard == stress.expected:
+        return None
+    return f"stressed on syllable {stress.heard + 1}, not {stress.expected + 1}"
+
+
 def how_read(word: Word) -> Iterator[str]:
-    """The variant that was heard, and where the expected sounds came from if not a dictionary."""
+    """The stress and variant heard, and where the expected sounds came from if not a dictionary."""
+    if stress := wrong_stress(word):
+        yield stress
     if word.variant:
         yield f"sounded like the {word.variant} variant"
     if word.spoken:
         yield f'stands for "{word.spoken}"'
     if word.guessed:
         yield "pronunciation guessed"
+
+
+def delivery_notes(delivery: Delivery) -> Iterator[str]:
+    """Speed, pauses and tune, a few words each."""
+    yield f"{delivery.words_per_minute} words a minute"
+    if count := sum(not pause.expected for pause in delivery.pauses):
+        yield f"{count} pause{'s' * (count > 1)} away from punctuation"
+    if delivery.pitch_range is not None:
+        flat = ", which is monotone" if delivery.monotone else ""
+        yield f"pitch range {delivery.pitch_range:.0f} semitones{flat}"
 
 
 def insertion_note(insertion: Insertion) -> str:

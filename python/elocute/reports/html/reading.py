@@ -26,6 +26,7 @@ def reading_body(result: Result | Alignment, text: str | None, sound: Sound | No
     words = result.words
     spans = Span.of_words(words, lambda _, word: _look(word))
     scored = isinstance(result, Result)
+    delivery = result.delivery if isinstance(result, Result) else None
     if isinstance(result, Result):
         spans += [Span(i.text or "…", i.start, i.end, "extra") for i in result.insertions]
     axis = Axis.around(spans, result.duration)
@@ -44,6 +45,7 @@ def reading_body(result: Result | Alignment, text: str | None, sound: Sound | No
         parts.section(
             "Sound and pitch" if sound else "Timing",
             timeline(axis, spans, lanes),
+            tag("p.key", " · ".join(notes.delivery_notes(delivery))) if delivery else None,
             aside=parts.player(sound, "Play all"),
         ),
         tag("details", tag("summary", "Every sound"), tag("div.cards", cards)),
@@ -59,7 +61,7 @@ def _look(word: Word) -> str:
 def _summary(result: Result) -> Html:
     scores = asdict(result.scores) if result.scores else {}
     overall = scores.pop("overall", None)
-    flagged = sum(word.status != "correct" for word in result.words)
+    flagged = sum(w.status != "correct" or bool(notes.wrong_stress(w)) for w in result.words)
     if result.status in notes.EXPLANATIONS:
         verdict = notes.EXPLANATIONS[result.status].capitalize()
     else:
@@ -80,7 +82,11 @@ def _summary(result: Result) -> Html:
 
 def _advice(result: Result) -> Html | None:
     """The worst of the words that were said, in the prompt's order, and any extra speech."""
-    wrong = [pair for pair in enumerate(result.words) if pair[1].status == "mispronounced"]
+    wrong = [
+        (number, word)
+        for number, word in enumerate(result.words)
+        if word.status == "mispronounced" or notes.wrong_stress(word)
+    ]
     worst = sorted(wrong, key=lambda pair: pair[1].score or 0)[:_MOST_CARDS]
     extras = [
         tag(
