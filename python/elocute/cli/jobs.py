@@ -35,14 +35,18 @@ class Request:
     jobs: int | None = None
     scheduler: str | None = None
     files: Files = field(default_factory=dict, kw_only=True)
+    need_text: bool = field(default=True, kw_only=True)
 
     def __post_init__(self) -> None:
+        usage = (
+            "give AUDIO and TEXT, or --manifest" if self.need_text else "give AUDIO or --manifest"
+        )
         if self.manifest is not None:
             if self.audio is not None:
-                raise typer.BadParameter("give AUDIO and TEXT, or --manifest, but not both")
+                raise typer.BadParameter(f"{usage}, but not both")
             return
-        if self.text is None:
-            raise typer.BadParameter("give AUDIO and TEXT, or --manifest")
+        if (self.text if self.need_text else self.audio) is None:
+            raise typer.BadParameter(usage)
         for name in "output", "jobs", "scheduler":
             if getattr(self, name) is not None:
                 raise typer.BadParameter(f"--{name} needs --manifest")
@@ -62,7 +66,8 @@ class Job(Generic[ResultT]):
     def run(self, request: Request) -> None:
         """Do the work and print what it gives."""
         if request.manifest is not None:
-            self._run_many(batch.read_manifest(request.manifest), request)
+            rows = batch.read_manifest(request.manifest, need_text=request.need_text)
+            self._run_many(rows, request)
             return
         with saving(request.files, [request.audio], many=False) as save:
             row = _only_row(request)

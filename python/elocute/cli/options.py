@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 
-def _in(panel: str, metavar: str | None, text: str, **settings: Any) -> Any:
+def in_panel(panel: str, metavar: str | None, text: str, **settings: Any) -> Any:
     # The library checks paths and values itself, so errors read the same in both.
     return Option(help=text, metavar=metavar, rich_help_panel=panel, readable=False, **settings)
 
@@ -22,42 +22,55 @@ PromptText = Annotated[str | None, Argument(metavar="TEXT", help="The text to be
 Json = Annotated[bool, Option("--json", help="Print JSON instead of a table.")]
 
 Html = Annotated[
-    Path | None, _in(_FILES, "FILE", "A page to see and hear. With --manifest, a folder of them.")
+    Path | None,
+    in_panel(_FILES, "FILE", "A page to see and hear. With --manifest, a folder of them."),
 ]
 TextGrid = Annotated[
-    Path | None, _in(_FILES, "FILE", "A TextGrid for Praat. With --manifest, a folder of them.")
+    Path | None,
+    in_panel(_FILES, "FILE", "A TextGrid for Praat. With --manifest, a folder of them."),
 ]
-Ctm = Annotated[Path | None, _in(_FILES, "FILE", "Each word's times, as NIST CTM.")]
-Csv = Annotated[Path | None, _in(_FILES, "FILE", "Words and phones, for a spreadsheet.")]
+Ctm = Annotated[Path | None, in_panel(_FILES, "FILE", "Each word's times, as NIST CTM.")]
+Csv = Annotated[Path | None, in_panel(_FILES, "FILE", "Words and phones, for a spreadsheet.")]
 
-Manifest = Annotated[Path | None, _in(_BATCH, "PATH", _MANIFEST)]
-RatedManifest = Annotated[Path, _in(_BATCH, "PATH", "JSON Lines, CSV or TSV with raters' marks.")]
+Manifest = Annotated[Path | None, in_panel(_BATCH, "PATH", _MANIFEST)]
+RatedManifest = Annotated[
+    Path,
+    in_panel(_BATCH, "PATH", "JSON Lines, CSV or TSV with texts, and raters' marks for scoring."),
+]
 Output = Annotated[
-    Path | None, _in(_BATCH, "FILE", "Write JSON Lines here. Run again to resume from it.")
+    Path | None, in_panel(_BATCH, "FILE", "Write JSON Lines here. Run again to resume from it.")
 ]
 Jobs = Annotated[
-    int | None, _in(_BATCH, "N", "Recordings at a time. By default, one per core.", min=1)
+    int | None, in_panel(_BATCH, "N", "Recordings at a time. By default, one per core.", min=1)
 ]
-Scheduler = Annotated[str | None, _in(_BATCH, "ADDRESS", "Run on this Dask cluster.")]
+Scheduler = Annotated[str | None, in_panel(_BATCH, "ADDRESS", "Run on this Dask cluster.")]
 
 Method = Annotated[
     Literal["learned", "posterior", "nbest"] | None,
-    _in(_MODEL, "NAME", "learned (the default), posterior, or nbest (the default with --model)."),
+    in_panel(
+        _MODEL, "NAME", "learned (the default), posterior, or nbest (the default with --model)."
+    ),
 ]
-Model = Annotated[Path | None, _in(_MODEL, "FOLDER", "An acoustic model, in place of English.")]
-Dictionary = Annotated[Path | None, _in(_MODEL, "FILE", "A dictionary, in place of the model's.")]
-Lexicon = Annotated[Path | None, _in(_MODEL, "FILE", "More pronunciations, in ARPAbet or IPA.")]
-Calibration = Annotated[Path | None, _in(_MODEL, "FILE", "A file from `elocute calibrate`.")]
+Model = Annotated[
+    Path | None, in_panel(_MODEL, "FOLDER", "An acoustic model, in place of English.")
+]
+Dictionary = Annotated[
+    Path | None, in_panel(_MODEL, "FILE", "A dictionary, in place of the model's.")
+]
+Lexicon = Annotated[
+    Path | None, in_panel(_MODEL, "FILE", "More pronunciations, in ARPAbet or IPA.")
+]
+Calibration = Annotated[Path | None, in_panel(_MODEL, "FILE", "A file from `elocute calibrate`.")]
 
 NativeLanguage = Annotated[
-    str | None, _in(_NBEST, "CODE", "The learner's first language, such as es.")
+    str | None, in_panel(_NBEST, "CODE", "The learner's first language, such as es.")
 ]
 NativeModel = Annotated[
-    Path | None, _in(_NBEST, "FOLDER", "An acoustic model of the learner's first language.")
+    Path | None, in_panel(_NBEST, "FOLDER", "An acoustic model of the learner's first language.")
 ]
 Variants = Annotated[
     str | None,
-    _in(_NBEST, "NAMES", "all, or any of spelling,native-spelling,native-sounds."),
+    in_panel(_NBEST, "NAMES", "all, or any of spelling,native-spelling,native-sounds."),
 ]
 AllRules = Annotated[
     bool,
@@ -65,10 +78,13 @@ AllRules = Annotated[
 ]
 Fusion = Annotated[
     str | None,
-    _in(_NBEST, "RULE", "Join the measures by mean (the default), majority, product, min or max."),
+    in_panel(
+        _NBEST, "RULE", "Join the measures by mean (the default), majority, product, min or max."
+    ),
 ]
 SentenceRule = Annotated[
-    str | None, _in(_NBEST, "RULE", "Join the words' scores by mean (the default), min or mode.")
+    str | None,
+    in_panel(_NBEST, "RULE", "Join the words' scores by mean (the default), min or mode."),
 ]
 Sweep = Annotated[
     bool,

@@ -2,15 +2,19 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import elocute
-from elocute.cli import ROWS_FAILED, options
+from elocute.cli import ROWS_FAILED, options, recognition
+from elocute.cli.recognition import given
 from elocute.cli.terminal import note, progress_bar, show, show_json
 from elocute.reports.cells import plain
 from elocute.reports.training import agreement_table, refitted_table, rules_table, trials_table
+
+if TYPE_CHECKING:
+    from elocute.batch import Row
 
 
 def register(app: typer.Typer) -> None:
@@ -37,11 +41,27 @@ def evaluate(
     fusion: options.Fusion = None,
     sentence_rule: options.SentenceRule = None,
     all_rules: options.AllRules = False,
+    wer: Annotated[
+        bool, typer.Option("--wer", help="Count word errors, even if the rows have marks.")
+    ] = False,
+    words: recognition.Words = None,
+    grammar: recognition.Grammar = None,
+    rule: recognition.Rule = None,
+    lm: recognition.LanguageModel = None,
+    loop: recognition.Loop = None,
+    search: recognition.Search = None,
+    selection: recognition.Selection = None,
+    units: recognition.Units = None,
+    language_weight: recognition.Weight = None,
+    insertion_penalty: recognition.Penalty = None,
+    beam: recognition.Beam = None,
+    max_active: recognition.MaxActive = None,
 ) -> None:
-    """Measure how well the scores agree with raters' marks."""
+    """Measure the scores against raters' marks or, without marks, recognition against the texts."""
     from elocute.batch import read_manifest
     from elocute.cli.outputs import check_output
     from elocute.training import agreement, rules
+    from elocute.training.ratings import has_marks
 
     if plot:
         from elocute.reports.plot import plot_format, save_plot
@@ -51,11 +71,9 @@ def evaluate(
         plot_format(plot)
         check_output(plot, manifest)
     rows = read_manifest(manifest)
-    scorer = elocute.Scorer(
-        method,
-        model=model,
-        dictionary=dictionary,
-        lexicon=lexicon,
+    models = given(model=model, dictionary=dictionary, lexicon=lexicon)
+    scoring = given(
+        method=method,
         calibration=calibration,
         native_language=native_language,
         native_model=native_model,
@@ -63,6 +81,17 @@ def evaluate(
         fusion=fusion,
         sentence_rule=sentence_rule,
     )
+    recognising = given(words=words, grammar=grammar, rule=rule, lm=lm, loop=loop)
+    recognising |= given(search=search, selection=selection, units=units, beam=beam)
+    recognising |= given(
+        language_weight=language_weight, insertion_penalty=insertion_penalty, max_active=max_active
+    )
+    about_scores = scoring or plot or all_rules
+    if wer or recognising or not (about_scores or has_marks(rows)):
+        if about_scores:
+            raise typer.BadParameter("options for scoring and for recognition cannot go together")
+        return _count_errors(elocute.Recognizer(**recognising, **models), rows, jobs, as_json)
+    scorer = elocute.Scorer(**scoring, **models)
     if all_rules and (scorer.method != "nbest" or fusion or sentence_rule):
         raise typer.BadParameter("--all-rules needs --method nbest, and no rule of its own")
     found: agreement.Agreement | rules.Comparison
@@ -111,8 +140,8 @@ def calibrate(
         "--variants": variants,
         "--sweep": sweep,
     }
-    if method != "nbest" and (given := [name for name, value in for_nbest.items() if value]):
-        raise typer.BadParameter(f"{given[0]} needs --method nbest")
+    if method != "nbest" and (used := [name for name, value in for_nbest.items() if value]):
+        raise typer.BadParameter(f"{used[0]} needs --method nbest")
     rows = read_manifest(manifest)
     check_output(output, manifest, dictionary, lexicon)
     with progress_bar("Calibrating") as move:
@@ -148,6 +177,22 @@ def calibrate(
     if native_model and load_calibration(output).native_model:
         usage += f" --native-model {native_model}"
     _finish(left_out + usage, errors)
+
+
+def _count_errors(
+    recognizer: "elocute.Recognizer", rows: "list[Row]", jobs: int | None, as_json: bool
+) -> None:
+    from elocute.reports.recognition import errors_table
+    from elocute.training import transcription
+
+    with progress_bar("Recognising") as move:
+        found = transcription.evaluate(recognizer, rows, jobs=jobs, progress=move)
+    if as_json:
+        show_json(found.to_dict())
+    else:
+        show(errors_table(found))
+    counts = f"{found.wrong_recordings} had errors and {len(found.failures)} failed"
+    _finish(f"Recordings: {found.recordings}, of which {counts}", found.failures)
 
 
 def _finish(summary: str, errors: Mapping[str, str]) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from elocute import simd
 from elocute.errors import ModelError
 from elocute.files import StrPath
-from elocute.models import trained
+from elocute.models import store, trained
 from elocute.models.acoustic import AcousticModel, assemble, explained, read_acoustic_model
 from elocute.models.dictionary import Dictionary, read_dictionary
 from elocute.models.parameters import Parameters
@@ -17,6 +17,8 @@ from elocute.models.sphinx.cursor import read_bytes
 from elocute.models.sphinx.folder import read_folder
 
 DEFAULT_MODEL = "en-us-1"
+# What our own training would have measured for the default model.
+PRIORS_KIND, PRIORS_FILE = "priors", "priors-en-us.npz"
 # A model is named by its content. The shipped scoring weights are trained against this one.
 _MODEL_FILES = (
     "feat.params feature_transform mdef means mixture_weights sendump transition_matrices variances"
@@ -96,8 +98,12 @@ def _model(folder: Path, _modification: object) -> AcousticModel:
         if (folder / name).exists():
             digest.update(read_bytes(folder / name))
     found = digest.hexdigest()
-    return read_acoustic_model(
-        folder, DEFAULT_MODEL if found == _DEFAULT_DIGEST else f"custom-{found[:12]}"
+    if found != _DEFAULT_DIGEST:
+        return read_acoustic_model(folder, f"custom-{found[:12]}")
+    measured = store.load(store.SHIPPED / PRIORS_FILE, PRIORS_KIND).settings
+    return replace(
+        read_acoustic_model(folder, DEFAULT_MODEL),
+        **{name: tuple(measured[name]) for name in trained.MEASURED},  # type: ignore[arg-type]
     )
 
 

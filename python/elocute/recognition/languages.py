@@ -3,6 +3,8 @@
 import math
 from array import array
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +14,7 @@ from elocute.cancellation import checkpoint
 from elocute.errors import ModelError, TextError
 from elocute.files import StrPath
 from elocute.models.dictionary import Pronunciation
+from elocute.models.loading import modification
 from elocute.recognition.listener import Listener
 
 MAX_PHONES, MAX_PRONUNCIATIONS = 255, 1 << 20
@@ -94,6 +97,19 @@ def ngrams(listener: Listener, path: StrPath | None) -> Language:
                 checkpoint()
                 take(*chunk)
     return Language(model.words, vocabulary, builder.finish(), tuple(unknown))
+
+
+def shared_ngrams(*paths: StrPath | None) -> Language:
+    """`ngrams` for a model, a dictionary and a language model, compiled once while they last."""
+    return _shared_ngrams(
+        paths, tuple(p and (Path(p).resolve(), modification(Path(p))) for p in paths)
+    )
+
+
+@lru_cache(maxsize=2)
+def _shared_ngrams(paths: tuple[StrPath | None, ...], _versions: object) -> Language:
+    model, dictionary, lm = paths
+    return ngrams(Listener(model, dictionary), lm)
 
 
 def _flat(words: Sequence[str], vocabulary: _engine.Vocabulary, loop: bool) -> Language:

@@ -10,6 +10,7 @@ from elocute.cancellation import limit
 from elocute.errors import OptionError
 from elocute.files import StrPath
 from elocute.lexicon.extra import Extra
+from elocute.models.acoustic import AcousticModel
 from elocute.recognition import languages
 from elocute.recognition.configured import Configured
 from elocute.recognition.decoding import Decoding
@@ -22,9 +23,7 @@ from elocute.recognition.word_lists import Words, as_word_list
 from elocute.transcripts import Recognition
 
 MAX_NBEST = 100
-# A short recording's own mean would erase much of its sounds, and its warp would bend them. So the
-# average recording's count as this many frames of speech.
-_PRIOR_FRAMES, _WARP_FRAMES = 30.0, 0.0
+_PRIOR_FRAMES, _WARP_FRAMES = 80.0, 50.0  # of speech, which the priors count as
 _SILENCE_PENALTY, _NOISE_PENALTY = 10.0, 40.0
 
 
@@ -40,7 +39,7 @@ _DEFAULTS = {
     "grammar": _Defaults(6, 2, 160, 3000),
     "words": _Defaults(6, 2, 120, 3000),
     "phones": _Defaults(3, 0, 60, 1000),
-    "lm": _Defaults(8, 2, 110, 3000),
+    "lm": _Defaults(6.5, 7, 80, 1500),
 }
 
 
@@ -85,8 +84,12 @@ class Recognizer(Configured):
             language = languages.word_list(listener, entries, loop is not None)
         elif grammar is not None:
             language = languages.grammar(listener, grammar, rule)
+        elif loop:
+            language = languages.phone_loop(listener)
+        elif lexicon is None:
+            language = languages.shared_ngrams(model, dictionary, lm)
         else:
-            language = languages.phone_loop(listener) if loop else languages.ngrams(listener, lm)
+            language = languages.ngrams(listener, lm)
         self.unknown_words = language.unknown
         self.decoding = Decoding(
             acoustic,
@@ -100,10 +103,7 @@ class Recognizer(Configured):
             if search == "three-step"
             else None,
         )
-        prior = acoustic.prior_mean
-        self.normalisation = _engine.ObserveOptions(
-            acoustic.typical_speech, 1, prior, _PRIOR_FRAMES if prior else 0, _WARP_FRAMES
-        )
+        self.normalisation = cautious_normalisation(acoustic)
         super().__init__(
             words=entries,
             grammar=grammar,
@@ -132,7 +132,7 @@ class Recognizer(Configured):
 
         The result has up to `nbest` alternatives: fewer if the beam kept no more.
         """
-        _check_nbest(nbest)
+        check_nbest(nbest)
         with limit(timeout):
             heard = self.listener.hear(audio, sample_rate, self.normalisation, speaker)
             decoded = self.decoding.decode(heard.observation, nbest)
@@ -148,7 +148,7 @@ class Recognizer(Configured):
         pause: float = 0.8,
     ) -> Stream[Recognition]:
         """Start an utterance that comes in chunks. It has `ended` after `pause` silent seconds."""
-        _check_nbest(nbest)
+        check_nbest(nbest)
         assumed = self.listener.assumptions(self.normalisation, speaker)
         return Stream(
             lambda audio: self.recognize(
@@ -158,6 +158,16 @@ class Recognizer(Configured):
             sample_rate,
             pause,
         )
+
+
+def cautious_normalisation(model: AcousticModel) -> _engine.ObserveOptions:
+    """A short recording's own mean would erase much of its sounds, and its own warp would bend
+    them. So both are drawn towards the average recording's.
+    """
+    mean_frames = _PRIOR_FRAMES if model.prior_mean else 0
+    return _engine.ObserveOptions(
+        model.typical_speech, 1, model.prior_mean, mean_frames, _WARP_FRAMES
+    )
 
 
 def _task(words: object, grammar: object, lm: object, loop: str | None) -> str:
@@ -197,6 +207,6 @@ def _tuning(task: str, given: _Defaults) -> _Defaults:
     return tuning
 
 
-def _check_nbest(nbest: int) -> None:
+def check_nbest(nbest: int) -> None:
     if not (isinstance(nbest, int | Integral) and 1 <= nbest <= MAX_NBEST):
         raise OptionError(f"nbest must be a whole number from 1 to {MAX_NBEST}, not {nbest!r}")

@@ -8,6 +8,7 @@ from rich.text import Text
 from elocute.reports.cells import number, plain, status, table, times
 from elocute.reports.notes import EXPLANATIONS, how_read, insertion_note, phone_name, poor_phones
 from elocute.results import Alignment, Result
+from elocute.transcripts import Recognition
 
 
 def score_report(result: Result, ipa: bool = True) -> Group:
@@ -16,7 +17,7 @@ def score_report(result: Result, ipa: bool = True) -> Group:
     if result.status in EXPLANATIONS:
         verdict.append(f" ({EXPLANATIONS[result.status]})")
     if result.scores is None:
-        return Group(verdict, *_warnings(result))
+        return Group(verdict, *warning_lines(result))
     scores = Text("   ").join(
         Text.assemble(f"{name.capitalize()} ", (str(score), "bold"))
         for name, score in asdict(result.scores).items()
@@ -34,7 +35,7 @@ def score_report(result: Result, ipa: bool = True) -> Group:
         )
     inserted = map(insertion_note, result.insertions)
     extras = [Text(), *map(plain, inserted)] if result.insertions else []
-    return Group(scores, verdict, *_warnings(result), "", words, *extras)
+    return Group(scores, verdict, *warning_lines(result), "", words, *extras)
 
 
 def alignment_report(alignment: Alignment, ipa: bool = True) -> Group:
@@ -48,8 +49,10 @@ def alignment_report(alignment: Alignment, ipa: bool = True) -> Group:
         )
         notes = Text("\n").join([phones, *map(plain, how_read(word))])
         words.add_row(plain(word.text), *times(word.start, word.end), notes)
-    return Group(Text(f"Duration: {alignment.duration:.2f} s"), *_warnings(alignment), "", words)
+    return Group(
+        Text(f"Duration: {alignment.duration:.2f} s"), *warning_lines(alignment), "", words
+    )
 
 
-def _warnings(result: Result | Alignment) -> list[Text]:
+def warning_lines(result: Result | Alignment | Recognition) -> list[Text]:
     return [Text(f"Warnings: {', '.join(result.warnings)}", "yellow")] if result.warnings else []

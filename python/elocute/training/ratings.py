@@ -55,14 +55,21 @@ class Rating:
         return any(m is not None for m in sentence) or any(w.phones_accuracy for w in self.words)
 
 
+def has_marks(rows: Iterable[Row]) -> bool:
+    """Whether any row is rated. Raises `ManifestError` for a bad mark."""
+    return any(_checked(row).is_rated for row in rows)
+
+
+def _checked(row: Row) -> Rating:
+    try:
+        return _rating(row)
+    except ValueError as error:
+        raise ManifestError(f"row {row.id!r}: {error}") from None
+
+
 def read_ratings(rows: Iterable[Row]) -> list[Rating]:
     """One rating per row, in order. Raises `ManifestError` for a bad mark, or if none is given."""
-    ratings = []
-    for row in rows:
-        try:
-            ratings.append(_rating(row))
-        except ValueError as error:
-            raise ManifestError(f"row {row.id!r}: {error}") from None
+    ratings = list(map(_checked, rows))
     if not any(rating.is_rated for rating in ratings):
         raise ManifestError(
             "no row is rated: give 'accuracy', 'fluency', 'prosody' or 'overall' out of 10,"

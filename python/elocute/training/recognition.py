@@ -6,6 +6,7 @@ python -m elocute.training.recognition CORPORA python/elocute/data
 import random
 import sys
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
@@ -15,11 +16,12 @@ import numpy as np
 from elocute.audio import load
 from elocute.audio.recording import Samples
 from elocute.batch import Row, read_manifest
-from elocute.models import loading, store
+from elocute.models import loading, store, trained
+from elocute.models.acoustic import AcousticModel
 from elocute.recognition import confidence
 from elocute.recognition.aligner import Aligner
 from elocute.recognition.listener import Listener
-from elocute.recognition.recognizer import Recognizer
+from elocute.recognition.recognizer import Recognizer, cautious_normalisation
 from elocute.training.trust import measure_phones
 
 RATE = 16000
@@ -48,7 +50,7 @@ def cut_words(rows: Sequence[Row]) -> Iterator[Clip]:
                 yield Clip(samples[int(first * RATE) : int(last * RATE)].copy(), word.text.lower())
 
 
-def save_priors(rows: Sequence[Row], folder: Path) -> None:
+def save_priors(rows: Sequence[Row], folder: Path) -> AcousticModel:
     listener, aligner = Listener(), Aligner()
     means, utterances = [], []
     for row in rows:
@@ -58,14 +60,16 @@ def save_priors(rows: Sequence[Row], folder: Path) -> None:
         phones = [phone.phone for word in words for phone in word.phones]
         utterances.append((heard.observation.features, phones))
     measured = np.mean(means, axis=0), *measure_phones(listener.model, utterances)
-    names = "prior_mean", "phone_likelihoods", "phone_reliabilities"
-    arrays = dict(zip(names, map(np.array, measured), strict=True))
-    store.save(folder / loading.PRIORS_FILE, loading.PRIORS_KIND, {}, arrays)
+    settings = {n: list(map(float, m)) for n, m in zip(trained.MEASURED, measured, strict=True)}
+    store.save(folder / loading.PRIORS_FILE, loading.PRIORS_KIND, settings, {})
+    return replace(listener.model, prior_mean=tuple(settings["prior_mean"]))
 
 
-def judged(recognizer: Recognizer, clip: Clip) -> Iterator[tuple[confidence.Floats, bool]]:
+def judged(
+    recognizer: Recognizer, clip: Clip, model: AcousticModel
+) -> Iterator[tuple[confidence.Floats, bool]]:
     """Each recognised word's measures, and whether it is right."""
-    heard = recognizer.listener.hear(clip.samples, RATE, recognizer.normalisation)
+    heard = recognizer.listener.hear(clip.samples, RATE, cautious_normalisation(model))
     if decoded := recognizer.decoding.decode(heard.observation, 1):
         names = [recognizer.decoding.language.words[found.word] for found in decoded.found]
         matcher = SequenceMatcher(None, names, clip.text.lower().split(), False)
@@ -88,7 +92,9 @@ def closed_examples(
             yield from ((recognizer, clip) for clip in listed + chance.sample(clips, count // 3))
 
 
-def save_confidence(passages: Sequence[Row], clips: Sequence[Clip], folder: Path) -> None:
+def save_confidence(
+    passages: Sequence[Row], clips: Sequence[Clip], model: AcousticModel, folder: Path
+) -> None:
     from sklearn.linear_model import LogisticRegression
 
     english = Recognizer()
@@ -99,7 +105,7 @@ def save_confidence(passages: Sequence[Row], clips: Sequence[Clip], folder: Path
     }
     weights = {}
     for name, examples in trials.items():
-        measures, right = zip(*(pair for e in examples for pair in judged(*e)), strict=True)
+        measures, right = zip(*(pair for e in examples for pair in judged(*e, model)), strict=True)
         fitted = LogisticRegression(max_iter=1000).fit(measures, right)
         weights[name] = np.r_[fitted.intercept_, fitted.coef_[0]]
     store.save(folder / confidence.FILE, confidence.KIND, {}, weights)
@@ -109,9 +115,8 @@ def main(corpora: Path, folder: Path) -> None:
     native, learners = (
         read_manifest(corpora / name / "fit.jsonl") for name in ("native", "learners")
     )
-    save_priors(native[::5] + learners[::10], folder)
-    loading.forget_models()  # so that the new priors are used
-    save_confidence(native[::12], list(cut_words(native[::3] + learners[::2])), folder)
+    model = save_priors(native[::5] + learners[::10], folder)
+    save_confidence(native[::16], list(cut_words(native[::3] + learners[::8])), model, folder)
 
 
 if __name__ == "__main__":
