@@ -16,6 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import numpy as np
+import psutil
 import pytest
 
 import elocute
@@ -36,11 +37,14 @@ def _two_cores():
 
 @contextmanager
 def service(*flags):
-    """Give the port of a new `elocute serve`."""
+    """Give the port and the process of a new `elocute serve`."""
     command = [sys.executable, "-m", "elocute", "serve", "--port", "0", *flags]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
-            yield int(re.search(r":(\d+)/", process.stderr.readline())[1])
+            yield (
+                int(re.search(r":(\d+)/", process.stderr.readline())[1]),
+                psutil.Process(process.pid),
+            )
         finally:
             process.terminate()
 
@@ -81,20 +85,33 @@ def test_throughput(corpus, figure):
     pairs = [(row["audio"].read_bytes(), row["text"]) for row in corpus("learners/dev")[::2]]
     requests = [request(*pair) for pair in pairs]
     scorer = elocute.Scorer()
-    library, served, answers = [], [], []
-    with service() as port, ThreadPoolExecutor(2) as pool:
-        for _ in range(1 + ROUNDS):  # the first warms both up
-            began = time.perf_counter()
-            results = list(pool.map(lambda pair: scorer.score(*pair), pairs))
-            between = time.perf_counter()
-            answers += load(port, requests, CLIENTS)
-            library.append(len(pairs) / (between - began))
-            served.append(len(pairs) / (time.perf_counter() - between))
+    answers, results = [], []
+    with service() as (port, server), ThreadPoolExecutor(2) as pool:
+
+        def timed(job):
+            """Wall time, and the processor time of this process and the server together."""
+            before = clocks()
+            job()
+            return (clocks() - before) / len(pairs)
+
+        def clocks():
+            return np.array(
+                [time.perf_counter(), time.process_time() + sum(server.cpu_times()[:2])]
+            )
+
+        rounds = [
+            (
+                timed(lambda: results.extend(pool.map(lambda pair: scorer.score(*pair), pairs))),
+                timed(lambda: answers.extend(load(port, requests, CLIENTS))),
+            )
+            for _ in range(1 + ROUNDS)
+        ]
+    library, served = np.array(rounds[1:]).swapaxes(0, 1)  # the first round warms both up
     assert json.loads(answers[0][2]) == results[0].to_dict()
-    figure("sentences a second, library on two threads", statistics.median(library[1:]))
-    figure(f"sentences a second, service with {CLIENTS} clients", statistics.median(served[1:]))
-    share = statistics.median(np.divide(served, library)[1:])
-    figure("service over library", share)
+    figure("sentences a second, library on two threads", 1 / np.median(library[:, 0]))
+    figure(f"sentences a second, service with {CLIENTS} clients", 1 / np.median(served[:, 0]))
+    for clock, share in zip(["wall", "processor"], np.median(library / served, 0), strict=True):
+        figure(f"service over library, by {clock} time", share)
     figure("ms, median answer", 1000 * statistics.median(seconds for _, seconds, _ in answers))
     assert Counter(status for status, _, _ in answers) == {200: len(answers)}
 
@@ -104,7 +121,7 @@ def test_refusal_when_the_queue_is_full(passages, figure):
     samples, texts = zip(*passages[:20], strict=True)
     long = request(encode(np.concatenate(samples)), " ".join(texts))
     short = request(encode(samples[0][:64000]), texts[0])
-    with service("--queue", "2") as port, ThreadPoolExecutor(1) as pool:
+    with service("--queue", "2") as (port, _), ThreadPoolExecutor(1) as pool:
         admitted = pool.submit(load, port, [long] * 4, 4)
         refused = []
         while not admitted.done():
