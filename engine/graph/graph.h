@@ -32,9 +32,9 @@ struct WordGraph {
 struct Node {
   int hmm = kNone;
   int word_arc = kNone, position = 0, phone = kNone;  // which phone of which arc this is
-  int frames_after = 0;   // the fewest that must follow this node to reach the end
-  int frames_needed = 0;  // the same, counting this node's own
-  int rank = 0;           // a junction leads only to junctions of a higher rank
+  int frames_after = 0;    // the fewest that must follow this node to reach the end
+  int frames_needed = 0;   // the same, counting this node's own
+  int rank = 0;            // a junction leads only to junctions of a higher rank
   int ended_word = kNone;  // in a language's graph, the word that is over when this node is
   float lookahead = 0;     // weight that its tokens have been given before it is due
 };

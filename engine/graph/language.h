@@ -47,8 +47,8 @@ struct Language {
 
   std::shared_ptr<const Vocabulary> vocabulary;
   int start = 0;
-  std::vector<State> states;    // with one more at the end, which closes the last one's choices
-  std::vector<Choice> choices;  // sorted within each state
+  std::vector<State> states;       // with one more at the end, which closes the last one's choices
+  std::vector<Choice> choices;     // sorted within each state
   std::vector<int16_t> run_costs;  // the least in each run of choices
   Index<Step> steps;
   std::vector<int> targets;  // per step

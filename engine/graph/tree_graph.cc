@@ -159,9 +159,9 @@ void TreeGraph::lead_to_openings(const Place& from, int left) {
     if (right == hmms_->silence()) {
       lead_to({.kind = Kind::kRest, .state = from.state}, outlooks_[seen].best);
     } else {
-      lead_to({Kind::kOpening, static_cast<uint8_t>(left), static_cast<uint8_t>(right), 0,
-               from.state},
-              openings(seen)[right].best);
+      lead_to(
+          {Kind::kOpening, static_cast<uint8_t>(left), static_cast<uint8_t>(right), 0, from.state},
+          openings(seen)[right].best);
     }
   }
 }

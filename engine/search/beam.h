@@ -1,5 +1,5 @@
-// Token passing, over a compiled graph or one that unfolds. Each frame moves the tokens inside their
-// HMMs, prunes, and passes on those that leave.
+// Token passing, over a compiled graph or one that unfolds. Each frame moves the tokens inside
+// their HMMs, prunes, and passes on those that leave.
 //
 // A token with too few frames left to reach the end is dropped before it can set the beam. So in a
 // graph that knows those distances exactly, the best survivor can always finish.
@@ -101,9 +101,9 @@ class Beam {
   };
 
   static const SearchOptions& checked(const SearchOptions& options) {
-    require(options.beam >= 0 && options.max_active > 0 && 0 < options.nbest &&
-                options.nbest <= 1000,
-            "the beam, max_active or nbest is out of range");
+    require(
+        options.beam >= 0 && options.max_active > 0 && 0 < options.nbest && options.nbest <= 1000,
+        "the beam, max_active or nbest is out of range");
     return options;
   }
 
@@ -203,9 +203,11 @@ class Beam {
   void prune(auto shape) {
     const float least = std::max(best_ - options_.beam, std::numeric_limits<float>::lowest());
     const float floor = floor_ = raise_floor(bests_, least, best_, options_.max_active);
-    for (size_t slot : slots_where([&](int at) { return bests_[at] < floor; }) | std::views::reverse) {
+    for (size_t slot :
+         slots_where([&](int at) { return bests_[at] < floor; }) | std::views::reverse) {
       const int node = slots_[slot].node;
-      std::memmove(list(shape, slot), list(shape, slots_.size() - 1), slot_size(shape) * sizeof(Token));
+      std::memmove(list(shape, slot), list(shape, slots_.size() - 1),
+                   slot_size(shape) * sizeof(Token));
       slots_[slot] = slots_.back();
       slot_of_node_[slots_[slot].node] = static_cast<int>(slot);
       slot_of_node_[node] = kNone;
@@ -222,7 +224,8 @@ class Beam {
       const Arrivals& exit = slots_[slot].arrivals[shape.states];
       const Token* last = list(shape, slot, shape.states);
       const float score = std::max(last->score + exit.step, last[-shape.tokens].score + exit.skip);
-      return (score >= floor_) | ((slots_[slot].frames_after == frames_left_) & (score > kImpossible));
+      return (score >= floor_) |
+             ((slots_[slot].frames_after == frames_left_) & (score > kImpossible));
     };
     for (int slot : slots_where(may_leave)) {
       Token& first = leaving_[0];
@@ -324,7 +327,7 @@ class Beam {
   std::vector<int> slot_of_node_;
   std::vector<Token> tokens_, leaving_, labelled_;
   std::priority_queue<std::pair<int, int>> junctions_;  // negated rank, node
-  std::vector<float> bests_;  // per slot
+  std::vector<float> bests_;                            // per slot
   std::vector<int> chosen_;
 
   int frames_left_, frames_done_ = 0;

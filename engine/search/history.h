@@ -18,7 +18,8 @@ template <class Record>
 void collect_garbage(std::vector<Record>& records, const std::vector<int*>& roots) {
   std::vector<int> moved(records.size(), kNone);
   for (const int* root : roots) {
-    for (int at = *root; at != kNone && moved[at] == kNone; at = records[at].previous) moved[at] = 0;
+    for (int at = *root; at != kNone && moved[at] == kNone; at = records[at].previous)
+      moved[at] = 0;
   }
   const auto renumbered = [&](int record) { return record == kNone ? kNone : moved[record]; };
   int kept = 0;

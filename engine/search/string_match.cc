@@ -13,8 +13,7 @@ namespace elocute {
 namespace {
 
 // What a phone of the loop pays, since it is freer than the phones of any word.
-float kLoopPenalty = getenv("LP") ? atof(getenv("LP")) : 5;
-float kWidth = getenv("WI") ? atof(getenv("WI")) : 1;
+constexpr float kLoopPenalty = 14;
 
 // Each row has a score for every boundary between frames, from before the first to after the last.
 Frames boundary_rows(int rows, const Frames& table) {
@@ -95,7 +94,7 @@ std::vector<int> select_by_string(const Vocabulary& vocabulary, const HmmSet& hm
   require(count > 0 && vocabulary.highest_phone() < hmms.phones() &&
               hmms.senone_count() <= table.rows(),
           "the short list's size, phones or scores are out of range");
-  const int width = std::clamp(int(count * kWidth), 1, std::max(1, vocabulary.size()));
+  const int width = std::clamp(vocabulary.size(), 1, count);
   const Frames rest = loop_backwards(hmms, table, false), tail = loop_backwards(hmms, table, true);
   Frames scratch = boundary_rows(hmms.states(), table), ends = boundary_rows(width, table);
   Frames starts = ends;

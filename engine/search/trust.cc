@@ -26,11 +26,12 @@ std::vector<int> select_by_trust(const Vocabulary& vocabulary, std::span<const S
                                  const PhoneTrust& trust, Rule rule) {
   std::vector<std::pair<float, int>> ranking;
   for (const Segment& segment : heard) {
-    require(static_cast<size_t>(segment.phone) < std::min(trust.means.size(), trust.reliable.size()),
-            "a phone has no measured mean");
-    ranking.emplace_back(
-        segment.score / static_cast<float>(segment.end - segment.start) - trust.means[segment.phone],
-        segment.phone);
+    require(
+        static_cast<size_t>(segment.phone) < std::min(trust.means.size(), trust.reliable.size()),
+        "a phone has no measured mean");
+    ranking.emplace_back(segment.score / static_cast<float>(segment.end - segment.start) -
+                             trust.means[segment.phone],
+                         segment.phone);
   }
   std::ranges::sort(ranking, std::greater());
   const bool either = rule == Rule::kFirstOrSecond || rule == Rule::kFirstIfReliable;

@@ -101,13 +101,12 @@ def ngrams(listener: Listener, path: StrPath | None) -> Language:
 
 def shared_ngrams(*paths: StrPath | None) -> Language:
     """`ngrams` for a model, a dictionary and a language model, compiled once while they last."""
-    return _shared_ngrams(
-        paths, tuple(p and (Path(p).resolve(), modification(Path(p))) for p in paths)
-    )
+    files = tuple(None if path is None else Path(path).resolve() for path in paths)
+    return _shared_ngrams(files, tuple(file and modification(file) for file in files))
 
 
 @lru_cache(maxsize=2)
-def _shared_ngrams(paths: tuple[StrPath | None, ...], _versions: object) -> Language:
+def _shared_ngrams(paths: tuple[Path | None, ...], _modifications: object) -> Language:
     model, dictionary, lm = paths
     return ngrams(Listener(model, dictionary), lm)
 

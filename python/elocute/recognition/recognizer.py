@@ -23,6 +23,7 @@ from elocute.recognition.word_lists import Words, as_word_list
 from elocute.transcripts import Recognition
 
 MAX_NBEST = 100
+_LONG_LIST = 5_000  # words, past which the three steps are quicker than one
 _PRIOR_FRAMES, _WARP_FRAMES = 80.0, 50.0  # of speech, which the priors count as
 _SILENCE_PENALTY, _NOISE_PENALTY = 10.0, 40.0
 
@@ -35,10 +36,10 @@ class _Defaults(NamedTuple):
 
 
 _DEFAULTS = {
-    "list": _Defaults(1, 0, 80, 2000),
-    "grammar": _Defaults(6, 2, 160, 3000),
-    "words": _Defaults(6, 2, 120, 3000),
-    "phones": _Defaults(3, 0, 60, 1000),
+    "list": _Defaults(1, 0, 80, 1000),
+    "grammar": _Defaults(6.5, 7, 150, 2000),
+    "words": _Defaults(6.5, 15, 100, 1500),
+    "phones": _Defaults(2.5, 0, 40, 600),
     "lm": _Defaults(6.5, 7, 80, 1500),
 }
 
@@ -61,7 +62,7 @@ class Recognizer(Configured):
         rule: str | None = None,
         lm: StrPath | None = None,
         loop: Literal["words", "phones"] | None = None,
-        search: Literal["one-step", "three-step"] = "one-step",
+        search: Literal["one-step", "three-step"] | None = None,
         selection: str | None = None,
         units: Literal["triphones", "phones", "mixed"] = "triphones",
         model: StrPath | None = None,
@@ -74,6 +75,9 @@ class Recognizer(Configured):
     ) -> None:
         entries = None if words is None else as_word_list(words)
         task = _task(entries, grammar, lm, loop)
+        if search is None:
+            long_list = task == "list" and len(entries or ()) > _LONG_LIST
+            search = "three-step" if long_list or selection else "one-step"
         _check_choices(task, rule, search, selection, units)
         tuning = _tuning(
             task, _Defaults._make([language_weight, insertion_penalty, beam, max_active])
