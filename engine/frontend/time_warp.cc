@@ -1,15 +1,20 @@
-// A diagonal step counts its distance twice, so that no path is cheaper for being shorter.
+// The answer is the mean over all paths, each weighed by exp(-cost): where two are nearly as cheap,
+// the best alone would jump between them. A diagonal step counts its distance twice, so that no
+// path is cheaper for being shorter.
 #include "engine/frontend/time_warp.h"
 
 #include <cmath>
-#include <cstdint>
+#include <utility>
 
 #include "engine/checkpoint.h"
 
 namespace elocute {
 namespace {
 
-enum Step : uint8_t { kBoth, kOnlyFrom, kOnlyTo };
+// Of the paths to a pair of frames, the shares that came by each step. The rest moved only in `to`.
+struct Step {
+  float both, only_from;
+};
 
 // The frames [low, high) of `to` that one frame of `from` may match, and where its steps are kept.
 struct Band {
@@ -30,7 +35,7 @@ std::vector<Band> bands_around(std::span<const int> guide, int reach, int frames
   return bands;
 }
 
-std::vector<Step> cheapest_steps(const Frames& from, const Frames& to, std::span<const Band> bands,
+std::vector<Step> likely_steps(const Frames& from, const Frames& to, std::span<const Band> bands,
                                  float stiffness) {
   constexpr double kNever = std::numeric_limits<double>::infinity();
   std::vector<Step> steps;
@@ -56,9 +61,15 @@ std::vector<Step> cheapest_steps(const Frames& from, const Frames& to, std::span
       require(std::isfinite(distance), "a feature is out of range");
       const double costs[] = {earlier(u - 1) + distance, earlier(u) + stiffness,
                               now.empty() ? kNever : now.back() + stiffness};
-      const double* best = std::ranges::min_element(costs);
-      steps.push_back(static_cast<Step>(best - costs));
-      now.push_back(*best + distance);
+      const double least = std::ranges::min(costs);
+      float weights[3];
+      for (int i = 0; i < 3; ++i) {
+        const float excess = static_cast<float>(std::min(costs[i] - least, 99.0));
+        weights[i] = excess > 15 ? 0 : std::exp(-excess);
+      }
+      const float total = weights[0] + weights[1] + weights[2];
+      steps.push_back({weights[0] / total, weights[1] / total});
+      now.push_back(least - std::log(total) + distance);
     }
     std::swap(before, now);
     above = band;
@@ -77,17 +88,26 @@ std::vector<float> warp_time(const Frames& from, const Frames& to, std::span<con
               guide.front() >= 0 && guide.back() < to.frames(),
           "the guide must give a frame for each frame, in order");
   const std::vector<Band> bands = bands_around(guide, reach, to.frames());
-  const std::vector<Step> steps = cheapest_steps(from, to, bands, stiffness);
+  const std::vector<Step> steps = likely_steps(from, to, bands, stiffness);
 
-  // Frames that match the same one share it evenly.
+  // All the paths end in the last pair. Their weight flows back from there.
   std::vector<float> starts(from.frames() + 1, static_cast<float>(to.frames()));
-  for (int t = from.frames() - 1, u = to.frames() - 1; t >= 0; --t, --u) {
-    const auto step = [&] { return steps[bands[t].offset + (u - bands[t].low)]; };
-    const int stop = t + 1, end = u + 1;
-    for (Step taken; (taken = step()) != kBoth;) --(taken == kOnlyTo ? u : t);
-    for (int i = t; i < stop; ++i) {
-      starts[i] = static_cast<float>(u + static_cast<double>(end - u) * (i - t) / (stop - t));
+  std::vector<double> here(to.frames() + 1), above(to.frames() + 1);  // at u + 1
+  here.back() = 1;
+  for (int t = from.frames() - 1; t >= 0; --t, std::swap(here, above)) {
+    if (t % 256 == 0) checkpoint();
+    double start = 0;
+    for (int u = bands[t].high - 1; u >= bands[t].low; --u) {
+      const double weight = std::exchange(here[u + 1], 0);
+      if (weight < 1e-12) continue;
+      const Step step = steps[bands[t].offset + (u - bands[t].low)];
+      const double both = weight * step.both, only_from = weight * step.only_from;
+      above[u] += both;
+      above[u + 1] += only_from;
+      if (u > bands[t].low) here[u] += weight - both - only_from;
+      start += both * u + only_from * (u + 0.5);
     }
+    starts[t] = std::min(static_cast<float>(start), starts[t + 1]);
   }
   return starts;
 }

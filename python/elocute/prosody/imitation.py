@@ -16,7 +16,7 @@ from elocute.models import store
 from elocute.prosody import likeness, timbre
 from elocute.prosody.comparison import Comparison, Details, Rendition
 from elocute.prosody.likeness import FEWEST
-from elocute.prosody.matching import matched
+from elocute.prosody.matching import Template, matched
 from elocute.prosody.syllables import Floats, Syllables, find_syllables
 from elocute.prosody.tracks import at_rate, pitch_of
 from elocute.recognition.graphs import SearchGraph, Take, sentence_graph
@@ -79,8 +79,8 @@ class Reference:
             except AudioError as error:
                 raise AudioError(f"the reference: {error}") from error
             self._samples = heard.recording.samples.copy()
-            self._features = heard.observation.features.array
-            self._own = _analyse(heard, self._words(takes))
+            self._template = self._template_of(heard, takes)
+            self._own = _analyse(heard, tuple(self._template.words))
             # The learner is held to the reference's pronunciations, so phones pair off one to one.
             self._graph = sentence_graph(listener.model, [self._as_said(take) for take in takes])
             voice = self._own.voice
@@ -121,13 +121,11 @@ class Reference:
         except AudioError as error:
             raise AudioError(f"the learner's recording: {error}") from error
         try:
-            words = self._words(self._align(self._graph, heard))
+            template = self._template_of(heard, self._align(self._graph, heard))
         except AudioError as error:
             theirs = _analyse(heard, (), str(error))
         else:
-            features, step = heard.observation.features.array, self._listener.model.seconds(1)
-            timed = matched(self._own.rendition.words, self._features, words, features, step)
-            theirs = _analyse(heard, timed)
+            theirs = _analyse(heard, matched(self._template, template))
         found = Measures({}, {}, {})
         if self._voice and theirs.voice is not None:
             ratio = found.values["timbre"] = self._voice.likelihood_ratio(theirs.voice)
@@ -144,8 +142,9 @@ class Reference:
             raise AudioError("nobody speaks in the recording")
         return self._listener.force(graph, heard)
 
-    def _words(self, takes: list[Take]) -> tuple[Word, ...]:
-        return tuple(map(self._listener.word, self._prompt.tokens, takes))
+    def _template_of(self, heard: Heard, takes: list[Take]) -> Template:
+        words = list(map(self._listener.word, self._prompt.tokens, takes))
+        return Template.of(words, heard.observation, self._listener.model.seconds(1))
 
     def _as_said(self, take: Take) -> tuple[Reading]:
         parts: list[list[str]] = []

@@ -6,18 +6,47 @@ two readings would then differ in rhythm when they do not.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from elocute import _engine
-from elocute.prosody.syllables import SHORTEST_PAUSE, Floats
+from elocute.prosody.syllables import Floats
 from elocute.results import Seconds, Word
 
 _REACH = 10  # frames
-_SMALL_ERROR = 3  # frames
-_STIFFNESS = 0.15
-_NO_PAUSE: Seconds = 0.05
+_SHARPNESS, _STIFFNESS = 4.0, 0.2  # see engine/frontend/time_warp.h
+_QUIET_FRAMES = 2  # put in where only the other reading pauses, for that pause to match
+_LONE_PAUSE = 12  # frames
+# The warp draws unlike voices' rhythms together, so the aligner keeps a say, up to so many frames.
+_ALIGNERS_SHARE, _ALIGNERS_REACH = 0.4, 6
+
+
+class Template(NamedTuple):
+    """An aligned reading, ready to be warped."""
+
+    words: Sequence[Word]
+    step: Seconds  # from one frame to the next
+    features: NDArray[np.float32]  # [features, frames], scaled by their spread over the speech
+    quietest: int
+    marks: Floats  # in frames: 0, each phone's start and end, and the end
+
+    @classmethod
+    def of(cls, words: Sequence[Word], seen: _engine.Observation, step: Seconds) -> Self:
+        features = seen.features.array
+        marks = np.r_[0, phone_times(words).ravel() / step, features.shape[1]].round()
+        speech = features[:, int(marks[1]) : int(marks[-2])]
+        spread = (speech.std(axis=1, keepdims=True) + 1e-3) * len(features) ** 0.5
+        scaled = (features - speech.mean(axis=1, keepdims=True)) * (_SHARPNESS / spread)
+        return cls(words, step, scaled, int(seen.loudness.argmin()), marks)
+
+    def with_pauses(self, wanted: NDArray[np.bool]) -> tuple[NDArray[np.float32], Floats]:
+        """The features and the marks, with quiet frames put into the wanted gaps between phones."""
+        places = np.repeat(self.marks[::2][wanted].astype(np.intp), _QUIET_FRAMES)
+        frames = np.insert(np.arange(self.features.shape[1]), places, self.quietest)
+        added = np.column_stack([np.zeros(len(wanted)), _QUIET_FRAMES * wanted]).cumsum()
+        return self.features[:, frames], self.marks + added
 
 
 def phone_times(words: Sequence[Word]) -> Floats:
@@ -25,63 +54,37 @@ def phone_times(words: Sequence[Word]) -> Floats:
     return np.array([(phone.start, phone.end) for word in words for phone in word.phones], float)
 
 
-def matched(
-    reference: Sequence[Word],
-    reference_features: NDArray[np.float32],
-    learner: Sequence[Word],
-    learner_features: NDArray[np.float32],
-    step: Seconds,
-) -> tuple[Word, ...]:
-    """The learner's words, timed anew. Both have the same phones, and a frame every `step`."""
-    theirs, own = phone_times(reference) / step, phone_times(learner) / step
-    their_end, own_end = reference_features.shape[1], learner_features.shape[1]
-    their_marks, own_marks = np.r_[0, theirs.ravel(), their_end], np.r_[0, own.ravel(), own_end]
+def matched(reference: Template, learner: Template) -> tuple[Word, ...]:
+    """The learner's words, timed anew. Both readings have the same phones."""
+    spans = np.diff([reference.marks, learner.marks])
+    stride = float(np.clip(spans[1, 1::2].sum() / spans[0, 1::2].sum(), 1 / 4, 4))
+    gaps = spans[:, ::2] / [[1], [stride]]
+    wanted = (gaps < _QUIET_FRAMES) & (gaps[::-1] >= _LONE_PAUSE)
+    wanted[:, [0, -1]] = True
+    source, their_marks = reference.with_pauses(wanted[0])
+    target, own_marks = learner.with_pauses(wanted[1])
+
     # The learner is first brought to the reference's tempo, which the warp's stiffness favours.
-    stride = np.clip(np.diff(own).sum() / np.diff(theirs).sum(), 1 / 4, 4)
-    places = np.minimum((np.arange(np.ceil(own_end / stride)) + 0.5) * stride, own_end - 0.5) - 0.5
-    frames, shares = places.astype(np.intp), np.maximum(places, 0) % 1
-    target = _standardised(learner_features, own)
-    target = (
-        target[:, frames] * (1 - shares) + target[:, np.minimum(frames + 1, own_end - 1)] * shares
-    )
-    guide = np.interp(np.arange(their_end) + 0.5, their_marks, own_marks) / stride
+    target = _resampled(target, stride)
+    guide = np.interp(np.arange(source.shape[1]) + 0.5, their_marks, own_marks) / stride
+    guide = np.maximum.accumulate(np.minimum(guide.astype(np.int32), target.shape[1] - 1))
     starts = _engine.warp_time(
-        _engine.Frames(_standardised(reference_features, theirs)),
-        _engine.Frames(target),
-        np.maximum.accumulate(np.minimum(guide.astype(np.int32), len(frames) - 1)),
-        _REACH,
-        _STIFFNESS,
+        _engine.Frames(source), _engine.Frames(target), guide, _REACH, _STIFFNESS
     )
-    moved = np.minimum(starts[theirs.round().astype(np.intp)] * stride, own_end).astype(float)
-    # Two voices match less surely, and small errors of the warp and the aligner partly cancel.
-    moved += np.clip(own - moved, -_SMALL_ERROR, _SMALL_ERROR) / 2
+    moved = np.interp(starts[their_marks[1:-1].astype(np.intp)] * stride, own_marks, learner.marks)
+    moved += _ALIGNERS_SHARE * (learner.marks[1:-1] - moved).clip(-_ALIGNERS_REACH, _ALIGNERS_REACH)
 
-    # A pause that only one of them makes has nothing to match, so the words beside it stay put.
-    gaps = np.stack([np.diff(marks)[::2] for marks in (their_marks, own_marks)]) * step
-    lone = (gaps.min(axis=0) < _NO_PAUSE) & (gaps.max(axis=0) >= SHORTEST_PAUSE)
-    lengths = np.array([len(word.phones) for word in learner])
-    firsts = np.cumsum(lengths) - lengths
-    stays = np.repeat(np.logical_or.reduceat(lone[:-1] | lone[1:], firsts), lengths)
-    moved[stays] = own[stays]
-    joined = gaps[0, 1:-1] < step / 2
-    _join(moved, joined & stays[:-1] & ~stays[1:], joined & ~stays[:-1] & stays[1:])
-
-    times = iter((np.maximum.accumulate(moved.ravel()) * step).round(3).tolist())
+    times = iter((np.maximum.accumulate(moved) * learner.step).round(3).tolist())
     timed = []
-    for word in learner:
+    for word in learner.words:
         phones = tuple(replace(phone, start=next(times), end=next(times)) for phone in word.phones)
         timed.append(replace(word, start=phones[0].start, end=phones[-1].end, phones=phones))
     return tuple(timed)
 
 
-def _join(times: Floats, to_earlier: NDArray[np.bool], to_later: NDArray[np.bool]) -> None:
-    """Where a phone that moved meets one that did not, the latter's boundary holds for both."""
-    times[1:, 0][to_earlier] = times[:-1, 1][to_earlier]
-    times[:-1, 1][to_later] = times[1:, 0][to_later]
-
-
-def _standardised(features: NDArray[np.float32], phones: Floats) -> NDArray[np.float32]:
-    """Scaled by the spread over the speech, so that two unrelated frames lie about 1.4 apart."""
-    speech = features[:, round(phones[0, 0]) : round(phones[-1, 1])]
-    spread = (speech.std(axis=1, keepdims=True) + 1e-3) * len(features) ** 0.5
-    return np.asarray((features - speech.mean(axis=1, keepdims=True)) / spread)
+def _resampled(features: NDArray[np.float32], stride: float) -> Floats:
+    last = features.shape[1] - 1
+    places = ((np.arange(np.ceil((last + 1) / stride)) + 0.5) * stride - 0.5).clip(0, last)
+    frames, shares = places.astype(np.intp), (places % 1).astype(np.float32)
+    later = features[:, np.minimum(frames + 1, last)]
+    return np.asarray(features[:, frames] * (1 - shares) + later * shares)

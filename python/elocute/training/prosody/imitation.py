@@ -25,7 +25,8 @@ from elocute.prosody.tracks import RATE
 from elocute.training.prosody.readings import Sentence, sentences
 from elocute.training.prosody.resynthesis import Voice
 
-_GAUSSIANS, _KNOTS = 64, 12
+_GAUSSIANS = 64
+_BANDS = 0, 0.04, 0.12, 0.25, 0.42, 0.62, 1  # of the way from a perfect match to none
 # The change at which a target falls to 0, as a root mean square: octaves of duration, and
 # semitones of formants.
 _SCALES = {"rhythm": 0.95, "word_rhythm": 0.75, "formant_timbre": 3.5}
@@ -111,8 +112,7 @@ def _resyntheses(
 
 def _curve(pairs: Floats, best: float, worst: float) -> Floats:
     """[2, knots]: monotonic, through the mean target of each band of the measure."""
-    low, high = sorted([best, worst])
-    inside = pairs[(low < pairs[:, 0]) & (pairs[:, 0] < high)]
-    bands = np.array_split(inside[np.argsort(inside[:, 0])], _KNOTS)
-    knots = np.array(sorted([(best, 100), (worst, 0), *(tuple(b.mean(axis=0)) for b in bands)])).T
+    bands = np.digitize((pairs[:, 0] - best) / (worst - best), _BANDS)
+    means = [tuple(pairs[bands == band].mean(axis=0)) for band in range(1, len(_BANDS))]
+    knots = np.array(sorted([(best, 100), (worst, 0), *means])).T
     return np.stack([knots[0], IsotonicRegression(increasing=best > worst).fit_transform(*knots)])
