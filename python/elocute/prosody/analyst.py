@@ -6,6 +6,7 @@ from dataclasses import replace
 from elocute.audio import Recording
 from elocute.files import StrPath
 from elocute.lexicon.ipa import ARPABET
+from elocute.models.loading import load_dictionary
 from elocute.prosody.delivery import measure_delivery
 from elocute.prosody.prominence import load_prominence
 from elocute.prosody.stress import shipped_stress_model
@@ -20,10 +21,11 @@ class Analyst:
     """Immutable, so threads can share it. Stress is known only for English."""
 
     def __init__(self, listener: Listener, prominence: StrPath | None) -> None:
-        self._dictionary = listener.lexicon.dictionary
         self._prominence = load_prominence(prominence)
         english = set(listener.model.speech_phones) == ARPABET
         self._stress = shipped_stress_model() if english else None
+        # Only this dictionary's stresses were learnt, whichever the listener has.
+        self._dictionary = load_dictionary() if english else listener.lexicon.dictionary
 
     def describe(
         self,

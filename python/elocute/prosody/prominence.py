@@ -11,7 +11,7 @@ from elocute.errors import ModelError
 from elocute.files import StrPath
 from elocute.models import store
 from elocute.models.loading import modification
-from elocute.prosody.syllables import Floats, Indices, Syllables, frames_at
+from elocute.prosody.syllables import Floats, Indices, Syllables, frames_at, spelling
 from elocute.prosody.tracks import Pitch
 from elocute.results import Word
 
@@ -142,7 +142,7 @@ def word_features(
     features[7] = -1
     np.maximum.at(features[7], own[sounds.vowels], longer[sounds.vowels])
     features[8], features[9] = means(own, louder, usual[2]), means(own, longer)
-    features[10] = [words[i].text.lower().replace("’", "'") in norms.function_words for i in said]
+    features[10] = [spelling(words[i]) in norms.function_words for i in said]
     return features
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from elocute.lexicon.ipa import ARPABET, VOWELS
 from elocute.models import store
 from elocute.models.dictionary import Dictionary, Pronunciation
-from elocute.prosody.syllables import Floats, Syllables
+from elocute.prosody.syllables import Floats, Syllables, spelling
 from elocute.results import Stress, Word
 
 KIND, FILE = "stress", "stress-en-us.npz"
@@ -41,16 +41,21 @@ class StressRules:
             (rule for n in range(len(key), 0, -1) if (rule := self.rules.get(key[:n]))), "0"
         )
 
-    def expect(self, word: Word, syllables: int, dictionary: Dictionary) -> Expectation:
-        """A word said with unusual sounds is stressed as the dictionary's of the same length."""
-        text = word.text.lower().replace("’", "'")
-        phones = tuple(phone.phone for phone in word.phones)
+    def expect(self, text: str, phones: Pronunciation, dictionary: Dictionary) -> Expectation:
+        """Unlisted phones are stressed as a listed pronunciation that has that vowel there."""
         listed = dictionary.get(text, ())
-        if phones not in listed:
-            listed = tuple(p for p in listed if count_syllables(p) == syllables)
-            phones = listed[0] if listed else phones
+        if phones in listed:
+            return self._ruled(text, phones)
+        own = vowels_of(phones)
+        for other in listed:
+            vowels, found = vowels_of(other), self._ruled(text, other)
+            if len(vowels) == len(own) and vowels[found.syllables[0]] == own[found.syllables[0]]:
+                return found
+        return self._ruled(text, phones)._replace(sure=False)
+
+    def _ruled(self, text: str, phones: Pronunciation) -> Expectation:
         rule = self.look_up(key(text, phones))
-        return Expectation(list(map(int, rule.rstrip(UNSURE))), bool(listed) and rule[-1] != UNSURE)
+        return Expectation(list(map(int, rule.rstrip(UNSURE))), rule[-1] != UNSURE)
 
 
 class StressModel(NamedTuple):
@@ -74,38 +79,37 @@ class StressModel(NamedTuple):
         self, words: Sequence[Word], syllables: Syllables, dictionary: Dictionary
     ) -> list[Stress | None]:
         """None for a word that stands for several, as "$5" does, or has no vowel."""
-        found: list[Stress | None] = []
-        *weights, bias = self.risk_weights.tolist()
-        for word, own in zip(
-            words, by_word(self.strengths(syllables), syllables, words), strict=True
-        ):
-            count = sum([phone.phone in VOWELS for phone in word.phones])
-            if not count or (word.spoken and " " in word.spoken):
-                found.append(None)
-            elif count == 1:
-                found.append(_ONE_SYLLABLE if own else Stress(0, None, None))
-            else:
-                allowed, sure = self.rules.expect(word, count, dictionary)
-                if len(own) < count or not sure:
-                    found.append(Stress(allowed[0], None, None))
-                    continue
-                rival, lead = strongest_rival(own, allowed)
-                odds = sum(w * x for w, x in zip(weights, risk_features(lead, count), strict=True))
-                risk = round(0.5 + 0.5 * math.tanh((odds + bias) / 2), 3)
-                # Where the dictionary allows two, as in "permit", the reader's choice is right.
-                chosen = max(allowed, key=lambda i: own[i] - self.alarm * (i != allowed[0]))
-                found.append(Stress(chosen, rival if lead > self.alarm else chosen, risk))
-        return found
+        said: list[list[float]] = [[] for _ in words]
+        for i, value in zip(syllables.words.tolist(), self.strengths(syllables).tolist(), strict=True):
+            said[i].append(value)
+        return [self._judge(word, own, dictionary) for word, own in zip(words, said, strict=True)]
+
+    def _judge(self, word: Word, strengths: list[float], dictionary: Dictionary) -> Stress | None:
+        text, phones = spelling(word), tuple([phone.phone for phone in word.phones])
+        count = len(vowels_of(phones))
+        if not count or " " in text or ("-" in text and text not in dictionary):
+            return None
+        if count == 1:
+            return _ONE_SYLLABLE if strengths else Stress(0, None, None)
+        allowed, sure = self.rules.expect(text, phones, dictionary)
+        if len(strengths) < count or not sure:
+            return Stress(allowed[0], None, None)
+        rival, lead = strongest_rival(strengths, allowed)
+        odds = float(self.risk_weights @ (*risk_features(lead, count), 1))
+        # Where the dictionary allows two, as in "permit", the reader's clear choice is right.
+        chosen = max(allowed, key=lambda i: strengths[i] - self.alarm * (i != allowed[0]))
+        heard = rival if lead > self.alarm else chosen
+        return Stress(chosen, heard, round(0.5 + 0.5 * math.tanh(odds / 2), 3))
 
 
-def count_syllables(phones: Pronunciation) -> int:
-    return sum([phone in VOWELS for phone in phones])
+def vowels_of(phones: Pronunciation) -> list[str]:
+    return [phone for phone in phones if phone in VOWELS]
 
 
 def key(text: str, phones: Pronunciation) -> str:
     """What English stress depends on, most telling first: length, then the ending backwards."""
     sounds = "".join([_LETTERS.get(phone, "*") for phone in reversed(phones)])
-    return f"{min(count_syllables(phones), 9)}{sounds} {text}|"
+    return f"{min(len(vowels_of(phones)), 9)}{sounds} {text}|"
 
 
 def cues(syllables: Syllables) -> Floats:
@@ -124,13 +128,6 @@ def places(syllables: Syllables) -> Floats:
     found[0, 1:] = found[1, :-1] = syllables.words[1:] != syllables.words[:-1]
     found[2] = syllables.sounds.final[syllables.sounds.vowels]
     return found
-
-
-def by_word(values: Floats, syllables: Syllables, words: Sequence[Word]) -> list[list[float]]:
-    grouped: list[list[float]] = [[] for _ in words]
-    for number, value in zip(syllables.words.tolist(), values.tolist(), strict=True):
-        grouped[number].append(value)
-    return grouped
 
 
 def strongest_rival(strengths: Sequence[float], allowed: Sequence[int]) -> tuple[int, float]:

@@ -92,6 +92,11 @@ def _mean(values: Floats) -> float:
     return float(values.sum()) / max(len(values), 1)
 
 
+def spelling(word: Word) -> str:
+    """What was said, as a dictionary lists it."""
+    return word.spoken or word.text.lower().replace("’", "'")
+
+
 def frames_at(seconds: Floats, track: Pitch) -> Indices:
     """The track's frames at an alignment's times, which run about a frame early."""
     return np.minimum((seconds * FRAMES_PER_SECOND + 1.4).astype(np.intp), len(track.hz))

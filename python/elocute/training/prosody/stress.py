@@ -13,7 +13,7 @@ from elocute.models import store
 from elocute.models.loading import load_dictionary
 from elocute.prosody import stress
 from elocute.prosody.stress import StressModel, StressRules
-from elocute.prosody.syllables import Floats, Syllables, find_syllables
+from elocute.prosody.syllables import Floats, Syllables, find_syllables, spelling
 from elocute.prosody.tracks import RATE, pitch
 from elocute.results import Word
 from elocute.scoring.scorer import Scorer
@@ -125,8 +125,9 @@ def _long_words(rules: StressRules, reading: Reading) -> Iterator[_Long]:
     cues, settings = stress.cues(syllables).T, np.hstack([vowels, stress.places(syllables).T])
     for i, word in enumerate(reading.words):
         own = syllables.words == i
-        if 1 < (count := stress.count_syllables(tuple(p.phone for p in word.phones))) == own.sum():
-            allowed, sure = rules.expect(word, count, dictionary)
+        phones = tuple(phone.phone for phone in word.phones)
+        if 1 < len(stress.vowels_of(phones)) == own.sum():
+            allowed, sure = rules.expect(spelling(word), phones, dictionary)
             if sure:
                 wrong = reading.wrong[i] if reading.wrong else None
                 yield _Long(cues[own], settings[own], allowed, wrong)

@@ -9,8 +9,9 @@ from pathlib import Path
 from statistics import fmean
 from zlib import crc32
 
+from elocute.lexicon.ipa import from_ipa
 from elocute.models.loading import load_dictionary
-from elocute.prosody.stress import UNSURE, StressRules, count_syllables, key
+from elocute.prosody.stress import UNSURE, StressRules, key, vowels_of
 
 _PRIMARY, _SECONDARY = "ˈ", "ˌ"
 _IPA_VOWELS = "aeiouæɑɔəɚɛɪʊʌ"
@@ -23,12 +24,14 @@ def examples(lexicon: Path) -> dict[str, str | None]:
     with closing(sqlite3.connect(f"{lexicon.resolve().as_uri()}?mode=ro", uri=True)) as base:
         query = "SELECT word, phonemes FROM word_phonemes ORDER BY word, pron_order"
         for word, phonemes in base.execute(query):
-            marked[word].append(list(_marks(phonemes)))
+            marked[word].append((list(_marks(phonemes)), from_ipa(phonemes)))
     found = {}
     for word, pronunciations in load_dictionary().items():
         for phones in pronunciations:
-            if 1 < (count := count_syllables(phones)) <= _LONGEST:
-                alike = [m for m in marked[word] if len(m) == count and _PRIMARY in m]
+            if 1 < (count := len(vowels_of(phones))) <= _LONGEST:
+                # The variant with these very phones comes first, as the verb "record" must.
+                ranked = sorted((said != phones, i, m) for i, (m, said) in enumerate(marked[word]))
+                alike = [m for *_, m in ranked if len(m) == count and _PRIMARY in m]
                 found[key(word, phones)] = _rule(alike) if alike else None
     return found
 
