@@ -113,7 +113,7 @@ FormantTrack track_formants(std::span<const float> samples, float ceiling) {
     for (int lane = 0; lane < count; ++lane) {
       Polynomial correlation;
       for (int lag = 0; lag <= kOrder; ++lag) correlation[lag] = lags[lag].at[lane];
-      if (!(correlation[0] > 1e-12)) continue;
+      if (!(correlation[0] > 1e-9)) continue;
       // Each frame starts from the last one's roots, which are seldom far off.
       if (refine(predictor(correlation), roots)) {
         const size_t at = static_cast<size_t>(first + lane) * kFormants;

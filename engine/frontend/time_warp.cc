@@ -36,7 +36,7 @@ std::vector<Band> bands_around(std::span<const int> guide, int reach, int frames
 }
 
 std::vector<Step> likely_steps(const Frames& from, const Frames& to, std::span<const Band> bands,
-                                 float stiffness) {
+                               float stiffness) {
   constexpr double kNever = std::numeric_limits<double>::infinity();
   std::vector<Step> steps;
   std::vector<double> before = {0}, now;

@@ -6,11 +6,13 @@ import typer
 
 import elocute
 from elocute.cli import options
+from elocute.cli.prominence import prominence
 from elocute.cli.terminal import show, show_json
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(compare)
+    for command in compare, prominence:
+        app.command()(command)
 
 
 def compare(

@@ -80,7 +80,9 @@ class StressModel(NamedTuple):
     ) -> list[Stress | None]:
         """None for a word that stands for several, as "$5" does, or has no vowel."""
         said: list[list[float]] = [[] for _ in words]
-        for i, value in zip(syllables.words.tolist(), self.strengths(syllables).tolist(), strict=True):
+        for i, value in zip(
+            syllables.words.tolist(), self.strengths(syllables).tolist(), strict=True
+        ):
             said[i].append(value)
         return [self._judge(word, own, dictionary) for word, own in zip(words, said, strict=True)]
 

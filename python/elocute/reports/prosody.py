@@ -1,4 +1,6 @@
-"""A comparison with a model reading, for a terminal."""
+"""A comparison with a model reading, and a trained prominence model, for a terminal."""
+
+from typing import TYPE_CHECKING
 
 from rich.console import Group, RenderableType
 from rich.text import Text
@@ -6,9 +8,12 @@ from rich.text import Text
 from elocute.prosody.comparison import Comparison, Difference
 from elocute.reports.cells import number, plain, table
 
+if TYPE_CHECKING:
+    from elocute.training.prosody.prominence import Report
+
 _ADVICE = {
     "longer": "{} times as long",
-    "shorter": "{} times as quick",
+    "shorter": "{} times as fast",
     "more_pause": "{} s more of a pause after it",
     "less_pause": "{} s less of a pause after it",
     "higher": "{} semitones higher",
@@ -18,7 +23,7 @@ _ADVICE = {
 }
 
 
-def describe(difference: Difference) -> str:
+def _describe(difference: Difference) -> str:
     """How the learner's word differs from the reference's, in words."""
     return _ADVICE[difference.kind].format(f"{difference.amount:g}")
 
@@ -49,6 +54,24 @@ def comparison_report(comparison: Comparison) -> Group:
     if details.differences:
         words = table("Word", "Beside the reference")
         for difference in details.differences:
-            words.add_row(plain(difference.text), describe(difference))
+            words.add_row(plain(difference.text), _describe(difference))
         lines += ["", words]
     return Group(scores, "", *lines)
+
+
+def prominence_report(report: "Report") -> Group:
+    """Held-out accuracy, the features by information gain, and the train × test table."""
+    summary = (
+        f"Words: {report.words}, of which {report.prominent} prominent\n"
+        f"Held-out accuracy: {number(report.accuracy, 3)}"
+        f"   With both classes counting alike: {number(report.balanced_accuracy, 3)}"
+    )
+    gains = table("Feature", ">Information gain (bits)")
+    for feature, gain in report.gains.items():
+        gains.add_row(feature, number(gain, 3))
+    across = table("Trained on", *(f">{i}" for i, _ in enumerate(report.table, 1)))
+    across.collapse_padding = True
+    for i, (name, row) in enumerate(report.table.items(), 1):
+        cells = (number(None if share is None else 100 * share) for share in row.values())
+        across.add_row(plain(f"{i} {name}"), *cells)
+    return Group(summary, "", gains, "", "Accuracy (%), tested on each column's group:", across)

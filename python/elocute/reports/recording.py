@@ -6,7 +6,14 @@ from rich.console import Group
 from rich.text import Text
 
 from elocute.reports.cells import number, plain, status, table, times
-from elocute.reports.notes import EXPLANATIONS, delivery_notes, how_read, insertion_note, phone_name, poor_phones
+from elocute.reports.notes import (
+    EXPLANATIONS,
+    delivery_notes,
+    how_read,
+    insertion_note,
+    phone_name,
+    poor_phones,
+)
 from elocute.results import Alignment, Result
 from elocute.transcripts import Recognition
 
@@ -35,7 +42,9 @@ def score_report(result: Result, ipa: bool = True) -> Group:
         )
     inserted = map(insertion_note, result.insertions)
     extras = [Text(), *map(plain, inserted)] if result.insertions else []
-    delivery = ["Delivery: " + "; ".join(delivery_notes(result.delivery))] if result.delivery else []
+    delivery = (
+        ["Delivery: " + "; ".join(delivery_notes(result.delivery))] if result.delivery else []
+    )
     return Group(scores, verdict, *delivery, *warning_lines(result), "", words, *extras)
 
 

@@ -1,5 +1,6 @@
 """Train word prominence from labelled recordings, as Escudero and others did."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -20,12 +21,14 @@ from elocute.prosody.syllables import Floats, Syllables, find_syllables
 from elocute.prosody.tracks import Pitch, pitch
 from elocute.recognition.aligner import Aligner
 from elocute.results import Word
+from elocute.text.characters import normalize
 from elocute.training.prosody.classifiers import FITTERS, information_gain
 from elocute.training.prosody.labels import read_labels
 
 FEWEST_WORDS = 10  # of each class
 MOST_GROUPS = 20  # in the table, the largest first
 _FOLDS = 5
+_WORD = re.compile(r"\w[\w'-]*")
 
 
 @dataclass(frozen=True)
@@ -100,6 +103,8 @@ def train(
     """
     if classifier not in FITTERS:
         raise OptionError(f"classifier must be 'tree' or 'mlp', not {classifier!r}")
+    if isinstance(function_words, str):
+        function_words = [function_words]
     if by not in ("speaker", "language"):
         raise OptionError(f"by must be 'speaker' or 'language', not {by!r}")
     examples, failures = _measure_all(list(rows), models or {}, lexicon, jobs, progress)
@@ -110,7 +115,8 @@ def train(
             f"training needs {FEWEST_WORDS} prominent words, marked as *word*, and as many others, "
             f"but there are {counts[True]} and {counts[False]}{example}"
         )
-    norms, moments, words = prepare(examples, {word.lower() for word in function_words})
+    listed = _WORD.findall(normalize(" ".join(function_words)).lower())
+    norms, moments, words = prepare(examples, set(listed))
     fit = partial(FITTERS[classifier], balance=balance)
     ProminenceModel(norms, moments, fit(words.features, words.labels)).save(output)
 
