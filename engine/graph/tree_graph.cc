@@ -27,7 +27,11 @@ TreeGraph::TreeGraph(std::shared_ptr<const HmmSet> hmms, std::shared_ptr<const L
           "the language weight or a penalty is out of range");
 }
 
-int TreeGraph::start() { return link({.kind = Kind::kResume, .state = language_->start}, 0); }
+int TreeGraph::start() {
+  const int seen = outlook(language_->start);
+  return link({.kind = Kind::kResume, .state = language_->start}, outlooks_[seen].best);
+}
+
 int TreeGraph::end() { return link({.kind = Kind::kEnd}, 0); }
 
 std::span<const Arc> TreeGraph::arcs(int index, float least) {

@@ -43,7 +43,8 @@ class Beam {
         labelled_(options.nbest),
         frames_left_(frames) {
     lists_.allow_sequences(sequences_.size());
-    entry_of(shape_, graph_.start())->score = 0;
+    const int start = graph_.start();
+    entry_of(shape_, start)->score = graph_.node(start).lookahead;
     cross_junctions(shape_);
   }
 

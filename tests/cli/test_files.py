@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from cli.commands import finish, start, write_manifest
-from elocute import Aligner, Scorer
+from elocute import Aligner, Scorer, compare
 from elocute.demo import AUDIO, PROMPT
 from elocute.reports.exports import to_csv, to_ctm, to_textgrid
 from elocute.reports.html.report import Report
@@ -28,6 +28,12 @@ def test_each_file_is_the_library_s(elocute, tmp_path, command, decoder):
         "ctm": to_ctm(result, "demo"),
         "csv": to_csv(result, "demo"),
     }
+
+
+def test_compare_writes_both_tunes(elocute, tmp_path):
+    assert elocute("compare", AUDIO, AUDIO, PROMPT, "--html", "page").status == 0
+    page = Report(compare(AUDIO, AUDIO, PROMPT), AUDIO, reference=AUDIO).html()
+    assert (tmp_path / "page").read_bytes().decode() == page
 
 
 def test_piped_audio_reaches_the_page(tmp_path):

@@ -7,30 +7,10 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from elocute import Aligner, AudioError, OptionError, TextError, TimeLimitError, demo, mfcc
+from elocute import Aligner, AudioError, OptionError, TextError, TimeLimitError, demo
 from elocute.audio import load
 from peers import SphinxAligner, int16_samples
-from sphinx_files import CODEBOOK_OF_SENONE, PHONES, SENONES, Mixtures, write_model
-
-HERTZ = {"A": 500, "B": 1300, "C": 3100, "SIL": 0}
-SETTINGS = "-feat 1s_c -cmn none"
-
-
-def tones(phones, seconds=0.2):
-    """Speech in a language whose phones are tones."""
-    hertz = np.repeat([HERTZ[phone] for phone in phones.split()], int(seconds * 16000))
-    samples = 0.2 * np.sin(2 * np.pi * hertz / 16000 * np.arange(len(hertz)))
-    return (samples + np.random.default_rng(0).normal(0, 0.01, len(hertz))).astype(np.float32)
-
-
-@pytest.fixture(scope="module")
-def tone_model(tmp_path_factory):
-    front_end = write_model(tmp_path_factory.mktemp("front_end"))
-    means = [mfcc(tones(p), sample_rate=16000, model=front_end).mean(axis=0) for p in PHONES]
-    means = np.array(means)[:, None]
-    codes = np.zeros((SENONES, 1, 1), int)
-    mixtures = Mixtures([means], [np.full_like(means, 0.05)], codes, CODEBOOK_OF_SENONE["tied"])
-    return write_model(tmp_path_factory.mktemp("tones"), mixtures, settings=SETTINGS)
+from tone_language import tones
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,6 @@
 """The commands about tune and rhythm: `compare` and `prominence`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -20,17 +21,26 @@ def compare(
     reference: Annotated[str, typer.Argument(help="The model reading.")],
     text: Annotated[str, typer.Argument(help="The text that both read, in quotes.")],
     as_json: options.Json = False,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a page with both pitch curves.")
+    ] = None,
     model: options.Model = None,
     dictionary: options.Dictionary = None,
     lexicon: options.Lexicon = None,
 ) -> None:
     """Score how closely a reading imitates a model reading: rhythm, intonation and timbre."""
     from elocute.cli.jobs import audio_source
+    from elocute.cli.outputs import check_output
     from elocute.reports.prosody import comparison_report
 
+    if html:
+        check_output(html, learner, reference)
+    audio = audio_source(learner, twice=html is not None)
     comparison = elocute.compare(
-        audio_source(learner), reference, text, model=model, dictionary=dictionary, lexicon=lexicon
+        audio, reference, text, model=model, dictionary=dictionary, lexicon=lexicon
     )
+    if html:
+        elocute.Report(comparison, audio, reference=reference).save(html)
     if as_json:
         show_json(comparison.to_dict())
     else:

@@ -21,7 +21,8 @@ DEFAULT_MODEL = "en-us-1"
 PRIORS_KIND, PRIORS_FILE = "priors", "priors-en-us.npz"
 # A model is named by its content. The shipped scoring weights are trained against this one.
 _MODEL_FILES = (
-    "feat.params feature_transform mdef means mixture_weights sendump transition_matrices variances"
+    "feat.params feat_params.json feature_transform mdef means mixture_weights sendump "
+    "transition_matrices variances"
 )
 _DEFAULT_DIGEST = "3d997ba6a94abee951375b1c936c28b08a2a36f6630a88e3d7e5ca8ff926d554"
 
@@ -59,7 +60,7 @@ def load_dictionary(path: StrPath | None = None, folder: StrPath | None = None) 
         path = Path(folder, trained.DICTIONARY_FILE)
     elif path is None:
         found = [] if folder is None else sorted(Path(folder).iterdir())
-        found = [file for file in found if file.suffix.lower() in (".dic", ".dict")]
+        found = [f for f in found if f.suffix.lower() in (".dic", ".dict") or f.name == "dict.txt"]
         if len(found) > 1:
             raise ModelError(f"{folder} holds several dictionaries: choose one with `dictionary`")
         path = found[0] if found else english_folder() / "cmudict-en-us.dict"

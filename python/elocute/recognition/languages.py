@@ -78,7 +78,7 @@ def ngrams(listener: Listener, path: StrPath | None) -> Language:
             return ()
         try:
             return listener.lexicon.pronunciations(word)
-        except TextError:
+        except (TextError, ModelError):
             unknown.append(word)
             return ()
 

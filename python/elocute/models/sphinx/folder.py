@@ -17,7 +17,8 @@ from elocute.models.sphinx.triphones import complete
 def read_folder(folder: Path) -> Parameters:
     """Raises `ModelError` for a damaged file, and `ValueError` for files that disagree."""
     definition = read_definition(folder / "mdef")
-    settings = read_settings(folder / "feat.params")
+    as_json = folder / "feat_params.json"
+    settings = read_settings(as_json if as_json.exists() else folder / "feat.params")
     means, variances = read_codebooks(folder / "means"), read_codebooks(folder / "variances")
     if means[1:] != variances[1:] or means.values.shape != variances.values.shape:
         raise ValueError("its means and variances differ in shape")

@@ -1,5 +1,6 @@
 """Read `feat.params`, the front-end settings that a model was trained with."""
 
+import json
 import re
 from pathlib import Path
 
@@ -40,13 +41,10 @@ _IGNORED = re.compile(
 
 
 def read_settings(path: Path) -> FrontEndSettings:
-    """Read `-name value` pairs. What the file leaves out has Sphinx's default."""
+    """Read `-name value` pairs, or SoundSwallower's JSON. What is left out has Sphinx's default."""
     text = read_bytes(path).decode("utf-8-sig", "replace").lower()
-    words = re.sub(r"#[^\r\n]*", "", text).split()
-    if not words or len(words) % 2 or not all(name.startswith("-") for name in words[::2]):
-        raise ModelError(f"{path}: expected pairs such as '-nfilt 25'")
     settings: dict[str, object] = {}
-    for name, value in zip((word[1:] for word in words[::2]), words[1::2], strict=True):
+    for name, value in (_json_pairs if path.suffix == ".json" else _pairs)(path, text):
         if name in _NAMES:
             converted = _convert(path, name, value)
             if _NAMES[name] in settings and settings[_NAMES[name]] != converted:
@@ -55,6 +53,20 @@ def read_settings(path: Path) -> FrontEndSettings:
         elif not (_IGNORED.fullmatch(name) or _UNSUPPORTED.fullmatch(f"{name} {value}")):
             raise ModelError(f"{path}: '-{name} {value}' is not supported")
     return FrontEndSettings(**settings)  # type: ignore[arg-type]
+
+
+def _pairs(path: Path, text: str) -> list[tuple[str, str]]:
+    words = re.sub(r"#[^\r\n]*", "", text).split()
+    if not words or len(words) % 2 or not all(name.startswith("-") for name in words[::2]):
+        raise ModelError(f"{path}: expected pairs such as '-nfilt 25'")
+    return [(name[1:], value) for name, value in zip(words[::2], words[1::2], strict=True)]
+
+
+def _json_pairs(path: Path, text: str) -> list[tuple[str, str]]:
+    try:
+        return [(name, str(value).lower()) for name, value in json.loads(text).items()]
+    except (ValueError, AttributeError, RecursionError) as error:
+        raise ModelError(f"{path}: expected a JSON object of settings ({error})") from None
 
 
 def _convert(path: Path, name: str, value: str) -> object:

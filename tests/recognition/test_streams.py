@@ -1,0 +1,97 @@
+"""Streams end like files, however the audio is cut."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from elocute import AudioError, OptionError, Recognizer, Scorer, Speaker, demo
+from elocute.audio import load
+
+SAID = demo.SAID.lower().rstrip(".")
+
+
+@pytest.fixture(scope="module")
+def recognizer():
+    return Recognizer(words=[*SAID.split(), "yes", "no"], loop="words")
+
+
+def take(rate=16000, silence=0.0):
+    samples = np.pad(load(demo.AUDIO, None, rate).samples, int(silence * rate))
+    return (samples * 20000 + np.random.default_rng(0).normal(0, 20, len(samples))).astype(np.int16)
+
+
+@settings(max_examples=6)
+@given(st.lists(st.integers(0, 110_000), max_size=8), st.sampled_from([16000, 44100]))
+def test_cuts_change_neither_the_partial_nor_the_final_result(recognizer, cuts, rate):
+    samples, whole, cut = take(rate), recognizer.stream(rate), recognizer.stream(rate, nbest=2)
+    whole.feed(samples)
+    for piece in np.split(samples.view(np.uint8), sorted(cuts)):
+        cut.feed(piece.tobytes())
+        assert cut.partial.duration <= len(samples) / rate + 1e-4
+    assert cut.partial == whole.partial
+    assert cut.finish() == recognizer.recognize(samples, sample_rate=rate, nbest=2) == cut.partial
+
+
+def test_partial_results_grow_with_the_speech():
+    stream, texts, samples = Recognizer().stream(), [], take(silence=1)
+    for start in range(0, len(samples), 4000):
+        stream.feed(samples[start : start + 4000])
+        texts.append(stream.partial.text)
+    assert texts[:4] == [""] * 4
+    assert any(text.startswith("we can see") and "window" not in text for text in texts)
+    assert texts[-1].endswith("kitchen window")
+    pairs = zip(stream.partial.words[-2:], stream.finish().words[-2:], strict=True)
+    assert all(abs(early.start - late.start) < 0.05 for early, late in pairs)
+
+
+@pytest.mark.parametrize("pause", [0.6, 1.2])
+def test_the_end_comes_a_pause_after_the_last_word(recognizer, pause):
+    stream, samples = recognizer.stream(pause=pause), take(silence=2)
+    samples[8000:8100] = 20000 * (-1) ** np.arange(100)  # a click is not speech
+    fed = 0
+    while not stream.ended and fed < len(samples):
+        stream.feed(samples[fed : (fed := fed + 320)])
+    assert fed / 16000 - stream.finish().words[-1].end == pytest.approx(pause, abs=0.2)
+
+
+def test_a_streamed_score_follows_the_reader_and_ends_like_a_file():
+    scorer, samples, speaker = Scorer(), np.repeat(take()[:, None] / 32768, 2, axis=1), Speaker()
+    stream, said = scorer.stream(SAID, speaker=speaker), []
+    for start in range(0, len(samples), 16000):
+        said.append(sum(word.status != "omitted" for word in stream.partial.words))
+        stream.feed(samples[start : start + 16000])
+    assert said[0] == 0 < said[2] < said[3]
+    assert speaker.warp is None
+    assert stream.finish() == scorer.score(samples, SAID, sample_rate=16000)
+    assert speaker.warp is not None
+
+
+@pytest.mark.parametrize(
+    ("chunk", "complaint"),
+    [
+        (np.array([np.nan], np.float32), "NaN"),
+        (np.zeros(5, np.int16), "differ"),
+        (np.zeros((5, 2), np.float32), "differ"),
+        ([0.0], "array or bytes"),
+        (np.zeros(3, complex), "must be floats"),
+    ],
+)
+def test_a_refused_chunk_leaves_the_stream_usable(recognizer, chunk, complaint):
+    stream, samples = recognizer.stream(), take().astype(np.float32) / 32768
+    stream.feed(samples[:9000])
+    with pytest.raises(AudioError, match=complaint):
+        stream.feed(chunk)
+    stream.feed(samples[9000:])
+    assert stream.finish() == recognizer.recognize(samples, sample_rate=16000)
+    with pytest.raises(AudioError, match="finished"):
+        stream.feed(samples)
+
+
+def test_a_stream_needs_a_rate_a_pause_and_audio(recognizer):
+    with pytest.raises(AudioError, match="8000 to 96000"):
+        recognizer.stream(100)
+    with pytest.raises(OptionError, match="pause"):
+        recognizer.stream(pause=0)
+    with pytest.raises(AudioError, match="empty"):
+        recognizer.stream().finish()
