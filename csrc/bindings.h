@@ -9,6 +9,8 @@
 
 #include "engine/frames.h"
 
+#include "engine/stage.h"
+
 namespace elocute::bindings {
 
 namespace py = pybind11;
@@ -40,6 +42,9 @@ class WithoutGil {
   WithoutGil();
   ~WithoutGil();
   WithoutGil(const WithoutGil&) = delete;
+
+ private:
+  const InStage stage_{Stage::kSearch};  // with its graphs: all that names no stage of its own
 };
 
 template <class Work>
@@ -51,6 +56,7 @@ auto without_gil(Work work) {
 void install_checkpoint();
 void bind_frames(py::module_& module);
 void bind_simd(py::module_& module);
+void bind_stage(py::module_& module);
 void bind_acoustic(py::module_& module);
 void bind_frontend(py::module_& module);
 void bind_graph(py::module_& module);

@@ -98,6 +98,7 @@ void bind_frontend(py::module_& module) {
           "cepstra",
           [](const FrontEnd& self, const Array<float>& samples) {
             return without_gil([&self, values = mono(samples)] {
+              const InStage stage(Stage::kFrontEnd);
               return self.cepstra(self.log_energies(self.mel_energies(values, {})));
             });
           },

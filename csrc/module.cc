@@ -6,6 +6,7 @@ PYBIND11_MODULE(_engine, module) {
   install_checkpoint();
   bind_frames(module);
   bind_simd(module);
+  bind_stage(module);
   bind_acoustic(module);
   bind_frontend(module);
   bind_graph(module);

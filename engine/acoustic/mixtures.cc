@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "engine/simd/kernels.h"
+#include "engine/stage.h"
 
 namespace elocute {
 
@@ -106,6 +107,7 @@ const Lanes* MixtureScorer::densities(int codebook) {
 }
 
 void MixtureScorer::score(int block, int senone, Lanes& out) {
+  const InStage stage(Stage::kMixtures);
   if (block != block_) start_block(block);
   const size_t gaussians = model_.gaussians_, streams = model_.stream_widths_.size();
   const Lanes* peak = densities(model_.codebook_of_senone_[senone]);

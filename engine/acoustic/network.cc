@@ -3,6 +3,7 @@
 
 #include "engine/checkpoint.h"
 #include "engine/simd/kernels.h"
+#include "engine/stage.h"
 
 namespace elocute {
 namespace {
@@ -64,6 +65,7 @@ Network::Network(std::vector<Layer> layers) : layers_(std::move(layers)) {
 }
 
 Frames Network::run(const Frames& input) const {
+  const InStage stage(Stage::kNetwork);
   require(input.rows() == layers_[0].inputs(), "the input does not match the network's width");
   Frames values = apply(layers_[0], input);
   for (size_t i = 1; i < layers_.size(); ++i) values = apply(layers_[i], values);
@@ -71,6 +73,7 @@ Frames Network::run(const Frames& input) const {
 }
 
 NetworkScorer::NetworkScorer(const Network& network, const Frames& input) {
+  const InStage stage(Stage::kNetwork);
   const Frames logits = network.run(input);
   const int states = logits.rows(), stride = network.stride();
   posteriors_ = Frames(states, input.frames());

@@ -1,6 +1,8 @@
 // The warp is chosen without the text, so a wrong prompt cannot bend it and one search is enough.
 #include "engine/frontend/observe.h"
 
+#include "engine/stage.h"
+
 #include <cmath>
 #include <numeric>
 
@@ -80,6 +82,7 @@ void scale_to_unit_variance(Frames& values, std::span<const float> weights) {
 
 Observation observe(const FrontEnd& front_end, std::span<const float> samples,
                     const ObserveOptions& options) {
+  const InStage stage(Stage::kFrontEnd);
   const FrontEndOptions& model = front_end.options();
   require(options.prior_mean.empty() || std::ssize(options.prior_mean) == model.spectrum.filters,
           "the prior mean needs one value per filter");

@@ -10,6 +10,7 @@
 #include "engine/checkpoint.h"
 #include "engine/simd/fft.h"
 #include "engine/simd/kernels.h"
+#include "engine/stage.h"
 
 namespace elocute {
 namespace {
@@ -231,6 +232,7 @@ std::vector<float> best_path(const std::vector<Candidates>& frames) {
 }  // namespace
 
 PitchTrack track_pitch(std::span<const float> samples) {
+  const InStage stage(Stage::kPitch);
   require(!samples.empty(), "the recording is empty");
   static const Tables tables;
   std::vector<float> power;

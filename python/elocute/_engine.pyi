@@ -1,7 +1,7 @@
 """The C++ engine. The headers under engine/ document each name."""
 
 import enum
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -16,6 +16,7 @@ class Frames:
     @property
     def array(self) -> _Floats: ...
 
+def sample_stages(work: Callable[[], object]) -> dict[str, int]: ...
 def instruction_sets() -> list[str]: ...
 def instruction_set() -> str: ...
 def use_instruction_set(name: str) -> None: ...
