@@ -66,10 +66,14 @@ engine = Pybind11Extension(
     extra_compile_args=FLAGS,
     cxx_std=20,
 )
-hot_loops = cythonize(
-    [Extension("*", ["python/**/*.pyx"], include_dirs=[numpy.get_include()])],
-    build_dir="build/cython",
+loops = Extension(
+    "*",
+    ["python/**/*.pyx"],
+    include_dirs=[numpy.get_include()],
+    # Python's own -g would slow the build, and fill most of the wheel with debugging symbols.
+    extra_compile_args=[] if TARGET.startswith("win") else ["-g0"],
 )
+hot_loops = cythonize([loops], build_dir="build/cython")
 
 ParallelCompile("ELOCUTE_BUILD_JOBS", max=8).install()
 setup(ext_modules=[engine, *hot_loops], cmdclass={"build_ext": BuildWithKernels})
