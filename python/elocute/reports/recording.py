@@ -42,9 +42,7 @@ def score_report(result: Result, ipa: bool = True) -> Group:
         )
     inserted = map(insertion_note, result.insertions)
     extras = [Text(), *map(plain, inserted)] if result.insertions else []
-    delivery = (
-        ["Delivery: " + "; ".join(delivery_notes(result.delivery))] if result.delivery else []
-    )
+    delivery = ["; ".join(delivery_notes(result.delivery))] if result.delivery else []
     return Group(scores, verdict, *delivery, *warning_lines(result), "", words, *extras)
 
 
