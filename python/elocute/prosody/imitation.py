@@ -19,6 +19,7 @@ from elocute.prosody.likeness import FEWEST
 from elocute.prosody.matching import Template, matched
 from elocute.prosody.syllables import Floats, Syllables, find_syllables
 from elocute.prosody.tracks import at_rate, pitch_of
+from elocute.recognition.configured import Configured
 from elocute.recognition.graphs import SearchGraph, Take, sentence_graph
 from elocute.recognition.listener import Heard, Listener
 from elocute.recognition.prompt import Prompt, as_prompt
@@ -48,7 +49,7 @@ class Measures(NamedTuple):
     details: dict[str, Any]
 
 
-class Reference:
+class Reference(Configured):
     """A model reading, prepared once for many learners. Threads can share it, and it pickles.
 
     `model`, `dictionary` and `lexicon` are as for `Aligner`.
@@ -69,7 +70,6 @@ class Reference:
         timeout: float | None = None,
     ) -> None:
         with limit(timeout):
-            self._options = {"model": model, "dictionary": dictionary, "lexicon": lexicon}
             listener = self._listener = Listener(model, dictionary, lexicon)
             prompt = self._prompt = as_prompt(text, None)
             graph = sentence_graph(listener.model, prompt.readings(listener.lexicon))
@@ -85,6 +85,7 @@ class Reference:
             self._graph = sentence_graph(listener.model, [self._as_said(take) for take in takes])
             voice = self._own.voice
             self._voice = None if voice is None else timbre.VoiceModel(shipped()[0], voice)
+        super().__init__(model=model, dictionary=dictionary, lexicon=lexicon)
 
     def __reduce__(self) -> tuple[Any, ...]:
         rate = self._listener.model.settings.sample_rate

@@ -82,7 +82,7 @@ def matched(reference: Template, learner: Template) -> tuple[Word, ...]:
     return tuple(timed)
 
 
-def _resampled(features: NDArray[np.float32], stride: float) -> Floats:
+def _resampled(features: NDArray[np.float32], stride: float) -> NDArray[np.float32]:
     last = features.shape[1] - 1
     places = ((np.arange(np.ceil((last + 1) / stride)) + 0.5) * stride - 0.5).clip(0, last)
     frames, shares = places.astype(np.intp), (places % 1).astype(np.float32)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -48,10 +48,10 @@ class Norms(NamedTuple):
 class Tree(NamedTuple):
     """A decision tree, as [nodes] arrays. A leaf is its own left and right."""
 
-    feature: Floats
+    feature: Indices
     threshold: Floats
-    left: Floats
-    right: Floats
+    left: Indices
+    right: Indices
     share: Floats
 
     def predict(self, features: Floats) -> Floats:
@@ -174,10 +174,8 @@ def _load(path: Path, _modification: object) -> ProminenceModel:
         moments = arrays.pop("moments")
         model = ProminenceModel(norms, moments, CLASSIFIERS[settings["classifier"]](**arrays))
         trial = model.classifier.predict(standardise(np.eye(len(FEATURES)), moments))
-        if not all(
-            np.isfinite(values).all()
-            for values in (trial, effects, [*usual.values()], *arrays.values())
-        ):
+        numbers: list[Any] = [trial, effects, [*usual.values()], *arrays.values()]
+        if not all(np.isfinite(values).all() for values in numbers):
             raise ValueError("a weight is not finite")
     except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
         raise ModelError(f"the prominence model in {path} is damaged: {error!r}") from error

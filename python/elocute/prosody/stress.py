@@ -149,4 +149,5 @@ def risk_features(lead: float, syllables: int) -> tuple[float, ...]:
 def shipped_stress_model() -> StressModel:
     settings, arrays = store.load(store.SHIPPED / FILE, KIND)
     keys, rules = (arrays.pop(name).tobytes().decode().split("\n") for name in ("keys", "rules"))
-    return StressModel(StressRules(dict(zip(keys, rules, strict=True))), **arrays, **settings)
+    fields = {**arrays, **settings}
+    return StressModel(StressRules(dict(zip(keys, rules, strict=True))), **fields)

@@ -107,7 +107,8 @@ def _sums(values: NDArray[np.generic], bounds: Indices) -> Floats:
     running = np.zeros(len(values) + 1)
     running[1:] = values
     at = running.cumsum()[bounds]
-    return at[:, 1:] - at[:, :-1]
+    sums: Floats = at[:, 1:] - at[:, :-1]
+    return sums
 
 
 def _pitch_of_thirds(

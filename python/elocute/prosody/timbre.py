@@ -73,7 +73,7 @@ def vowel_formants(samples: Samples, syllables: Syllables) -> Floats:
     middles = syllables.bounds[:, ::3].sum(axis=1, keepdims=True) // 2 + np.arange(-1, 2)
     found = np.sort(hz[np.clip(middles, 0, len(hz) - 1)], axis=1)[:, 1].astype(float)
     found[(found == 0) | ~syllables.voiced[:, 1:2]] = np.nan
-    return 12 * np.log2(found)
+    return np.asarray(12 * np.log2(found))
 
 
 def formant_distance(reference: Floats, learner: Floats, fewest: int) -> float | None:

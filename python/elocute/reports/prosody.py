@@ -23,7 +23,7 @@ _ADVICE = {
 }
 
 
-def _describe(difference: Difference) -> str:
+def describe(difference: Difference) -> str:
     """How the learner's word differs from the reference's, in words."""
     return _ADVICE[difference.kind].format(f"{difference.amount:g}")
 
@@ -54,7 +54,7 @@ def comparison_report(comparison: Comparison) -> Group:
     if details.differences:
         words = table("Word", "Beside the reference")
         for difference in details.differences:
-            words.add_row(plain(difference.text), _describe(difference))
+            words.add_row(plain(difference.text), describe(difference))
         lines += ["", words]
     return Group(scores, "", *lines)
 

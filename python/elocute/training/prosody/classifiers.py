@@ -1,6 +1,7 @@
 """Fit a prominence classifier to [features, words], and rank the features."""
 
 import warnings
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,7 +49,7 @@ def fit_perceptron(features: Floats, labels: NDArray[np.bool], balance: bool) ->
     return Perceptron(hidden.T, hidden_bias, output[:, 0], bias)
 
 
-FITTERS = {"tree": fit_tree, "mlp": fit_perceptron}
+FITTERS: dict[str, Callable[..., Tree | Perceptron]] = {"tree": fit_tree, "mlp": fit_perceptron}
 
 
 def information_gain(feature: Floats, labels: NDArray[np.bool]) -> float:

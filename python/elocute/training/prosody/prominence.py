@@ -211,7 +211,9 @@ def _norms(readings: Sequence[Syllables]) -> Norms:
     names, kinds = np.unique(phones, return_inverse=True)
 
     def by_phone(values: Floats) -> Floats:
-        return (np.bincount(kinds, values) + 3 * values.mean()) / (np.bincount(kinds) + 3)
+        return np.asarray(
+            (np.bincount(kinds, values) + 3 * values.mean()) / (np.bincount(kinds) + 3)
+        )
 
     def slope(x: Floats, y: Floats) -> float:
         return float((x - x.mean()) @ y / (len(x) * x.var() + 1)) if len(x) else 0.0

@@ -35,7 +35,7 @@ class Voice:
     def changed(self, stretches: Iterable[Stretch] = (), tune: Tune | None = None) -> Samples:
         """With those stretches, which must not overlap, made longer or shorter, and that tune."""
         durations = call("Create DurationTier", "durations", 0, self.duration)
-        points = {}
+        points: dict[Seconds, float] = {}
         for start, end, factor in stretches:
             for outside in start - _EDGE, end + _EDGE:
                 points.setdefault(round(outside, 4), 1.0)
