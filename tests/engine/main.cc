@@ -14,6 +14,7 @@ int main(int count, char** arguments) {
     test_front_end();
     test_acoustics();
     test_search();
+    test_decoder();
     test_threads();
     std::puts("passed");
   }

@@ -76,6 +76,7 @@ void test_kernels(const Kernels& simd);
 void test_front_end();
 void test_acoustics();
 void test_search();
+void test_decoder();
 void test_threads();
 
 }  // namespace elocute::testing

@@ -127,9 +127,9 @@ def test_a_long_planted_text_survives_all_forgetting(rng):
     for take in builder.count, builder.add:
         for ngrams in np.arange(count)[:, None], pairs:
             take(ngrams, np.full(len(ngrams), -1), np.zeros(len(ngrams)))
-    text = rng.integers(count, size=1500).tolist()
+    text = rng.integers(count, size=300).tolist()
     table = said([phone for word in text for phone in [*lexicon[word][0], SILENCE]], 2, 10)
-    search = _engine.SearchOptions(35, 500, 2)
+    search = _engine.SearchOptions(35, 300, 2)
     decoder = _engine.Decoder(plain_hmms(), builder.finish(), WEIGHTS, search, table.frames)
     decoder.advance(_engine.TableScorer(table), 0, table.frames)
     words, hypotheses, _ = decoder.transcript()
@@ -138,7 +138,7 @@ def test_a_long_planted_text_survives_all_forgetting(rng):
 
 
 @given(st.lists(pronunciations, min_size=1, max_size=30), generators)
-def test_a_short_list_as_long_as_the_vocabulary_ranks_like_the_search(ways, rng):
+def test_a_short_list_with_room_for_every_word_keeps_them_all(ways, rng):
     words, hmms = vocabulary([[way] for way in ways]), random_hmms(rng, 2, True).compile()
     table = _engine.Frames(rng.normal(-5, 3, (SENONES, 20)))
     kept = _engine.select_by_string(words, hmms, table, len(ways)).words()

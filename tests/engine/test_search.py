@@ -195,7 +195,7 @@ def test_a_stand_in_takes_exactly_the_frames_of_a_wrong_phone(wrong):
 
 @pytest.mark.parametrize("nbest", [1, 3])
 def test_a_planted_path_survives_the_collection_of_old_traces(rng, nbest):
-    # Three traces a frame for 100,000 frames, where the first collection comes at 65,536.
+    # Three traces a frame for 100,000 frames, where the first collection comes at 32,768.
     words, lengths = np.cumsum(rng.integers(1, 3, 25_000)) % 3, rng.integers(1, 8, 25_000)
     truth = np.repeat(words, lengths)
     hmm_of_context = np.broadcast_to(np.arange(PHONES)[:, None, None], (4, *[PHONES] * 3))

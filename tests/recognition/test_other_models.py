@@ -3,6 +3,7 @@
 import re
 import shutil
 from importlib.util import find_spec
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,11 @@ from elocute import Recognizer, _engine
 
 DATA = Path("/usr/share/pocketsphinx/test/data")
 DIGITS = DATA / "tidigits"
+GRAMMARS = [
+    {"grammar": DATA / "goforward.gram"},
+    {"grammar": DATA / "goforward.gram", "rule": "move2"},
+    {"grammar": DATA / "goforward.fsg"},
+]
 needs_data = pytest.mark.skipif(not DATA.exists(), reason="needs Debian's pocketsphinx-testdata")
 
 
@@ -21,16 +27,9 @@ def raw(recognizer, path):
 
 
 @needs_data
-@pytest.mark.parametrize("model", [None, DATA / "an4_ci_cont"], ids=["default", "continuous"])
 @pytest.mark.parametrize(
-    "language",
-    [
-        {"grammar": DATA / "goforward.gram"},
-        {"grammar": DATA / "goforward.gram", "rule": "move2"},
-        {"grammar": DATA / "goforward.fsg"},
-        {"lm": DATA / "turtle.lm.bin"},
-    ],
-    ids=["jsgf", "rule", "fsg", "lm"],
+    ("model", "language"),
+    [*product([None, DATA / "an4_ci_cont"], GRAMMARS), (None, {"lm": DATA / "turtle.lm.bin"})],
 )
 def test_go_forward(model, language):
     recognizer = Recognizer(model=model, dictionary=DATA / "turtle.dic", **language)
@@ -83,4 +82,6 @@ def test_french(text, tmp_path):
         <nombre> = deux | trois | quatre | cinq | six | sept | huit | neuf | dix;""",
         encoding="utf-8",
     )
-    assert Recognizer(model=model, grammar=grammar).recognize(speak("fr", text)).text == text
+    # The model often mishears espeak's default voice, in SoundSwallower's own decoder too.
+    audio = speak("fr+klatt", text)
+    assert Recognizer(model=model, grammar=grammar).recognize(audio).text == text

@@ -18,13 +18,13 @@ SAID = demo.SAID.lower().rstrip(".")
 LIST = ["chicken", "kitchen", "kitten", "window", "ketchup", "yes", "no", "New York", "42"]
 BIGRAMS = """\\data\\
 ngram 1=7
-ngram 2=4
+ngram 2=5
 
 \\1-grams:
 -99 <s> -9
 -1 </s>
 -1 A -3
--1 AB 0
+-1 AB -3
 -1 BC -3
 -1 CA 0
 -1 unsayable 0
@@ -34,6 +34,7 @@ ngram 2=4
 -0.1 A BC
 -0.1 BC A
 -0.1 A </s>
+-0.1 AB CA
 
 \\end\\
 """
@@ -235,7 +236,8 @@ def test_a_speaker_carries_a_channel_from_call_to_call(speech, kitchen):
     for _ in range(3):
         elocute.Scorer().score(muffled(speech), SAID, sample_rate=16000, speaker=speaker)
     known = hear(recognizer, muffled(kitchen), speaker=pickle.loads(pickle.dumps(speaker)))
-    assert known.alternatives[0].score > alone.alternatives[0].score + 20
+    assert known.text == "kitchen"
+    assert known.confidence > alone.confidence
     assert hear(recognizer, muffled(kitchen)) == alone
 
 

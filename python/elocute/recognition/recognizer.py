@@ -23,7 +23,7 @@ from elocute.recognition.word_lists import Words, as_word_list
 from elocute.transcripts import Recognition
 
 MAX_NBEST = 100
-_LONG_LIST = 5_000  # words, past which the three steps are quicker than one
+_LONG_LIST = 5_000  # words, past which the search must be sparing
 _PRIOR_FRAMES, _WARP_FRAMES = 80.0, 50.0  # of speech, which the priors count as
 _SILENCE_PENALTY, _NOISE_PENALTY = 10.0, 40.0
 
@@ -79,9 +79,6 @@ class Recognizer(Configured):
             long_list = task == "list" and len(entries or ()) > _LONG_LIST
             search = "three-step" if long_list or selection else "one-step"
         _check_choices(task, rule, search, selection, units)
-        tuning = _tuning(
-            task, _Defaults._make([language_weight, insertion_penalty, beam, max_active])
-        )
         self.listener = listener = Listener(model, dictionary, lexicon)
         acoustic = listener.model
         if entries:
@@ -94,6 +91,9 @@ class Recognizer(Configured):
             language = languages.shared_ngrams(model, dictionary, lm)
         else:
             language = languages.ngrams(listener, lm)
+        small = task == "lm" and len(language.words) <= _LONG_LIST
+        given = _Defaults._make([language_weight, insertion_penalty, beam, max_active])
+        tuning = _tuning("grammar" if small else task, given)
         self.unknown_words = language.unknown
         self.decoding = Decoding(
             acoustic,
