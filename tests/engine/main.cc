@@ -12,6 +12,7 @@ int main(int count, char** arguments) {
     use_instruction_set(name);
     test_kernels(kernels());
     test_front_end();
+    test_prosody();
     test_acoustics();
     test_search();
     test_decoder();

@@ -74,6 +74,7 @@ extern const Kernels kWide;
 
 void test_kernels(const Kernels& simd);
 void test_front_end();
+void test_prosody();
 void test_acoustics();
 void test_search();
 void test_decoder();

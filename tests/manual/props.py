@@ -52,6 +52,12 @@ PROPS = {
     "rated.csv": lambda: table(rated_rows()),
     "other-speakers.csv": lambda: table(rated_rows()[::5]),
     "rated.jsonl": lambda: json_lines(rated_rows()),
+    "labelled.csv": table(
+        [
+            {"id": i, "audio": demo.AUDIO, "text": demo.SAID.replace("big", "*big*")}
+            for i in range(10)
+        ]
+    ),
     "names.dict": "Xiaoming SH AW1 M IH0 NG\n",
     "romanian.dict": invented_dictionary,
     "other-words.dict": "care k a r e\n",

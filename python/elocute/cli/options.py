@@ -61,6 +61,7 @@ Lexicon = Annotated[
     Path | None, in_panel(_MODEL, "FILE", "More pronunciations, in ARPAbet or IPA.")
 ]
 Calibration = Annotated[Path | None, in_panel(_MODEL, "FILE", "A file from `elocute calibrate`.")]
+Prominence = Annotated[Path | None, in_panel(_MODEL, "FILE", "A file from `elocute prominence`.")]
 
 NativeLanguage = Annotated[
     str | None, in_panel(_NBEST, "CODE", "The learner's first language, such as es.")

@@ -44,6 +44,7 @@ def serve(
     dictionary: options.Dictionary = None,
     lexicon: options.Lexicon = None,
     calibration: options.Calibration = None,
+    prominence: options.Prominence = None,
     native_language: options.NativeLanguage = None,
     words: Annotated[Path | None, _for_recognition("Recognise one word of this list.")] = None,
     grammar: Annotated[Path | None, _for_recognition("Recognise this grammar's sentences.")] = None,
@@ -70,6 +71,7 @@ def serve(
         dictionary=dictionary,
         lexicon=lexicon,
         calibration=calibration,
+        prominence=prominence,
         native_language=native_language,
     )
     recognizer = None
