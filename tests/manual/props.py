@@ -51,6 +51,7 @@ PROPS = {
     "class.csv": lambda: table(rated_rows()[::5]),
     "rated.csv": lambda: table(rated_rows()),
     "other-speakers.csv": lambda: table(rated_rows()[::5]),
+    "list.jsonl": lambda: json_lines(rated_rows()[:1]),
     "rated.jsonl": lambda: json_lines(rated_rows()),
     "labelled.csv": table(
         [
