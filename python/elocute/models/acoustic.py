@@ -38,6 +38,7 @@ class AcousticModel:
     prior_mean: tuple[float, ...] = ()
     phone_likelihoods: tuple[float, ...] = ()
     phone_reliabilities: tuple[float, ...] = ()
+    continuous: bool = False  # each senone has its own Gaussians, so scores lie further apart
 
     @property
     def states(self) -> int:
@@ -95,4 +96,5 @@ def assemble(parameters: Parameters, name: str) -> AcousticModel:
         parameters.prior_mean,
         parameters.phone_likelihoods,
         parameters.phone_reliabilities,
+        continuous=len(mixtures.means) == len(mixtures.weights),
     )

@@ -148,7 +148,7 @@ class Parameters:
 def distinct_rows(columns: Sequence[Integers]) -> tuple[Integers, NDArray[np.intp]]:
     """Number a table's different rows. Gives each row's number, and a row with each number."""
     numbers = columns[0].astype(np.int64)
-    for column in columns[1:]:
+    for column in columns[1:] or columns:
         numbers = np.unique(numbers * (int(column.max()) + 1) + column, return_inverse=True)[1]
     example = np.empty(numbers.max() + 1, np.intp)
     example[numbers] = np.arange(len(numbers))

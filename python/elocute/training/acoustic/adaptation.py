@@ -16,6 +16,7 @@ from elocute.training.acoustic import transforms
 from elocute.training.acoustic.corpus import Manifest, read_rows
 from elocute.training.acoustic.records import Coverage, Report
 from elocute.training.acoustic.run import Job, Log, Step, Trainer, measure_trust
+from elocute.training.acoustic.transcripts import dictionary_text
 from elocute.training.acoustic.workers import Workers
 
 _PASSES = 3
@@ -47,7 +48,7 @@ def adapt(
     original = load_parameters(model)
     return Job(
         read_rows(manifest),
-        load_dictionary(dictionary, model),
+        dictionary_text(load_dictionary(dictionary, model)),
         guess,
         {"adapted_from": load_model(model).name, "method": method},
         lambda: original,

@@ -20,7 +20,7 @@ from elocute.training.acoustic import estimation, labels, statistics, tying
 from elocute.training.acoustic.corpus import Manifest, prepare, read_rows
 from elocute.training.acoustic.records import Coverage, Report
 from elocute.training.acoustic.run import Job, Log, Step, Trainer, measure_trust
-from elocute.training.acoustic.transcripts import speech_entries
+from elocute.training.acoustic.transcripts import dictionary_text, speech_entries
 from elocute.training.acoustic.voices import learn_voices
 from elocute.training.acoustic.workers import Workers
 from elocute.training.acoustic.workspace import write_dictionary
@@ -69,7 +69,7 @@ def train(
     sizes = {"states": states, "tied_states": tied_states, "gaussians": gaussians}
     return Job(
         rows,
-        entries,
+        dictionary_text(entries),
         guess,
         {**sizes, "sample_rate": sample_rate},
         partial(learn_voices, blank, [row.audio for row in rows if not row.problem], workers),
@@ -91,7 +91,7 @@ def check(
     entries, phones = speech_entries(read_dictionary(dictionary))
     blank, rows = _blank(phones, states, sample_rate), read_rows(manifest)
     with TemporaryDirectory() as folder:
-        write_dictionary(Path(folder), entries)
+        write_dictionary(Path(folder), dictionary_text(entries))
         trained.write(Path(folder, trained.MODEL_FILE), blank, {})
         return prepare(rows, Path(folder), guess, Workers(None, jobs, progress)).coverage
 

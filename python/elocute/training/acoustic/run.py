@@ -19,7 +19,7 @@ from elocute.training.acoustic import shards, statistics, workspace
 from elocute.training.acoustic.corpus import Corpus, prepare
 from elocute.training.acoustic.records import Coverage, Pass, Report
 from elocute.training.acoustic.statistics import Fit, MixtureSums, Published
-from elocute.training.acoustic.transcripts import Entries, usual_phones
+from elocute.training.acoustic.transcripts import dictionary_text, usual_phones
 from elocute.training.acoustic.workers import Workers
 from elocute.training.trust import measure_phones
 
@@ -92,7 +92,7 @@ class Job:
     """What training and adaptation have in common. `settings` is all else that shapes the model."""
 
     rows: Sequence[Row]
-    dictionary: Entries
+    dictionary: str  # the file's text
     guess: bool
     settings: dict[str, object]
     start: Callable[[], Parameters]
@@ -140,7 +140,7 @@ class Job:
             if stage:
                 log(passes[-1])
 
-        workspace.write_dictionary(space.folder, dict(self.dictionary.items()) | corpus.guessed)
+        workspace.write_dictionary(space.folder, self.dictionary + dictionary_text(corpus.guessed))
         summary = {"settings": self.settings, "duration": corpus.coverage.duration}
         name = space.save(space.folder, parameters, summary)
         space.remove()
@@ -148,7 +148,6 @@ class Job:
 
     def _fingerprint(self) -> str:
         rows = [(row.id, row_fingerprint(row), row.fields, row.problem) for row in self.rows]
-        entries = list(self.dictionary.items())
         return settings_fingerprint(
-            repr((rows, entries, self.guess, self.settings, version("elocute")))
+            repr((rows, self.dictionary, self.guess, self.settings, version("elocute")))
         )

@@ -50,6 +50,11 @@ def speech_entries(dictionary: Entries) -> tuple[Entries, tuple[str, ...]]:
     return words, phones
 
 
+def dictionary_text(entries: Entries) -> str:
+    """The entries as a dictionary file."""
+    return "".join(f"{word} {' '.join(way)}\n" for word, ways in entries.items() for way in ways)
+
+
 class Transcriber:
     """Reads texts as the decoders will, and guesses the words that they would refuse."""
 

@@ -9,7 +9,7 @@ from elocute.models.parameters import WEIGHT_FLOOR, Doubles, Mixtures, Parameter
 from elocute.training.acoustic.statistics import MixtureSums
 
 # In frames: how much data it takes to move halfway from the model to what the data alone says.
-_CLASS_PRIOR, _PHONE_PRIOR = 200.0, 1000.0
+_CLASS_PRIOR, _PHONE_PRIOR = 200.0, 300.0
 _MEAN_PRIOR, _VARIANCE_PRIOR, _WEIGHT_PRIOR = 10.0, 50.0, 30.0
 _RIDGE = 1e-6
 

@@ -13,7 +13,6 @@ from elocute.files import StrPath, replacing
 from elocute.models import trained
 from elocute.models.parameters import Parameters
 from elocute.models.trained import DICTIONARY_FILE, MODEL_FILE, UNFINISHED, Trained
-from elocute.training.acoustic.transcripts import Entries
 
 _LOCK = "elocute.lock"  # also tells our folder from one of the user's with the same name
 
@@ -78,10 +77,9 @@ def opened(output: StrPath, fingerprint: str, overwrite: bool) -> Iterator[Works
                 space.remove()
 
 
-def write_dictionary(folder: Path, entries: Entries) -> None:
-    lines = (f"{word} {' '.join(way)}\n" for word, ways in entries.items() for way in ways)
+def write_dictionary(folder: Path, text: str) -> None:
     with replacing(folder / DICTIONARY_FILE) as file:
-        file.write("".join(lines).encode())
+        file.write(text.encode())
 
 
 def _refuse_to_replace(space: Workspace) -> None:
