@@ -1,13 +1,14 @@
-"""The recordings that the benchmarks share, and the table of ratios to the peers."""
+"""The recordings that the benchmarks share, and the Markdown tables that a run ends with."""
 
 import os
 
 import pytest
 
-from peers import int16_samples
+from elocute.bench import race as racing
+from elocute.bench.clips import duration, evenly, int16_samples
+from elocute.bench.machine import machine
 
-RATE = 16000
-_rates = pytest.StashKey[dict]()
+_tables = pytest.StashKey[dict]()
 
 
 def _decoded(rows):
@@ -26,38 +27,60 @@ def passages(corpus):
     return _decoded(corpus("native/dev"))
 
 
+@pytest.fixture(scope="session")
+def whole_corpus():
+    return bool(os.environ.get("ELOCUTE_WHOLE_CORPUS"))
+
+
+@pytest.fixture(scope="session")
+def subset(whole_corpus):
+    """`subset(items, count)` takes that many, evenly spaced, or all with ELOCUTE_WHOLE_CORPUS=1."""
+    return lambda items, count: evenly(items, None if whole_corpus else count)
+
+
 @pytest.fixture
 def one_core():
-    """Keep any library's own threads from using a second core."""
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {min(cores)})
-    yield
-    os.sched_setaffinity(0, cores)
+    with racing.one_core():
+        yield
 
 
 @pytest.fixture
-def race(benchmark, request, one_core):
-    """`race(group, name, job, inputs)` times `job(samples, text)` once on each input.
+def race(figure):
+    """`race(title, jobs, inputs)` times each named `job(samples, text)` on each input, in turns."""
 
-    No input is repeated, so no prompt has been seen before. A group's first entry is its peer.
-    """
-
-    def run(group, name, job, inputs, rounds=5):
-        shares = iter(inputs[i::rounds] for i in range(rounds))
-        benchmark.group, benchmark.name = group, name
-        benchmark.pedantic(lambda: [job(*pair) for pair in next(shares)], rounds=rounds)
-        seconds = sum(len(samples) for samples, _ in inputs) / RATE
-        rates = request.config.stash.setdefault(_rates, {})
-        rates.setdefault(group, {})[name] = seconds / benchmark.stats["total"]
+    def run(title, jobs, inputs):
+        clips = [racing.Clip(samples, len(samples) / racing.RATE, text) for samples, text in inputs]
+        entrants = [racing.Entrant(name, _driver(job)) for name, job in jobs.items()]
+        warm_up, *clips = clips
+        laps = racing.race(entrants, clips, warm_up, keep=lambda _: None)
+        for name, own in zip(jobs, laps, strict=True):
+            rate = duration(clips) / sum(lap.seconds for lap in own)
+            figure(f"{title}: {name}, times real time", rate)
 
     return run
 
 
+def _driver(job):
+    class Calling(racing.Driver):
+        def __call__(self, clip):
+            return job(clip.values, clip.text)
+
+    return Calling
+
+
+@pytest.fixture
+def table_row(request):
+    """`table_row(title, cells)` adds a row, a dict by heading, to the table with that title."""
+    tables = request.config.stash.setdefault(_tables, {})
+    return lambda title, cells: tables.setdefault(title, []).append(cells)
+
+
 def pytest_terminal_summary(terminalreporter, config):
-    for group, rates in config.stash.get(_rates, {}).items():
-        peer = next(iter(rates))
-        terminalreporter.section(group)
-        for name, rate in rates.items():
-            terminalreporter.line(
-                f"{name:<36}{rate:8.0f} x real time{rate / rates[peer]:8.1f} x {peer}"
-            )
+    for title, rows in config.stash.get(_tables, {}).items():
+        headings = list(dict.fromkeys(heading for row in rows for heading in row))
+        lines = [headings, ["---"] * len(headings)]
+        lines += [[row.get(heading, "") for heading in headings] for row in rows]
+        terminalreporter.section(title)
+        terminalreporter.line(f"{machine()}.\n")
+        for cells in lines:
+            terminalreporter.line(f"| {' | '.join(cells)} |")

@@ -2,19 +2,13 @@
 
 import json
 import random
-import re
 import sys
 import time
 from pathlib import Path
 
 import elocute
 from elocute import demo
-
-
-def megabytes(field):
-    return (
-        int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6
-    )
+from elocute.bench.probe import megabytes
 
 
 def first():
