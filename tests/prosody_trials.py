@@ -7,6 +7,7 @@ import parselmouth
 
 import elocute
 from elocute.audio import load
+from elocute.prosody import imitation, timbre
 from elocute.prosody.function_words import ENGLISH
 from elocute.training.prosody.resynthesis import Voice
 
@@ -54,8 +55,8 @@ def changes_of(samples, words, random):
     }
 
 
-def imitation_scores(rows, every=1):
-    """For "itself" and "the other reader" as reference, by change: [sentences, three scores].
+def imitation_scores(rows, against=("itself", "the other reader")):
+    """By reference, then by change: [sentences, three scores].
 
     The two readers of a sentence take turns as the learner.
     """
@@ -64,11 +65,13 @@ def imitation_scores(rows, every=1):
         readings[row["text"]].append(row)
     scores = defaultdict(lambda: defaultdict(list))
     random, aligner = np.random.default_rng(0), elocute.Aligner()
-    for i, (text, pair) in enumerate(list(readings.items())[::every]):
+    for i, (text, pair) in enumerate(readings.items()):
         own, other = samples_of(pair[i % 2]), samples_of(pair[1 - i % 2])
         changes = changes_of(own, aligner.align(own, text, sample_rate=RATE).words, random)
-        for kind, samples in ("itself", own), ("the other reader", other):
-            reference = elocute.Reference(samples, text, sample_rate=RATE)
+        for kind in against:
+            reference = elocute.Reference(
+                own if kind == "itself" else other, text, sample_rate=RATE
+            )
             for change, learner in changes.items():
                 found = reference.compare(learner, sample_rate=RATE)
                 scores[kind][change].append((found.rhythm, found.intonation, found.timbre))
@@ -113,8 +116,6 @@ def timbre_error_rate(rows, per_reader):
 
 def _voice_trials(chosen):
     """As `compare` scores timbre, without aligning each pair."""
-    from elocute.prosody import imitation, timbre
-
     background, curves = imitation.shipped()
     features = [timbre.voice_features(samples) for _, samples, _ in chosen]
     ratios, same = [], []

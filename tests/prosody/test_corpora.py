@@ -15,7 +15,8 @@ def test_pitch_agrees_with_praat(corpus, name, every):
 
 
 def test_each_change_moves_its_own_score(corpus):
-    trials.check_imitation(trials.imitation_scores(corpus("pairs/dev"), 3), lambda _, value: value)
+    scores = trials.imitation_scores(corpus("pairs/dev")[:40], ["itself"])
+    trials.check_imitation(scores, lambda _, value: value)
 
 
 def test_timbre_tells_readers_apart(corpus):

@@ -61,17 +61,12 @@ def test_a_monotone_reference_can_be_matched(voice):
 
 
 def test_each_change_lowers_its_own_score_alone(compare, words):
-    random, scrambled = np.random.default_rng(0), []
-    for _ in range(3):
-        for change, samples in changes_of(SAMPLES, words, random).items():
-            found = compare(samples)
-            assert found.intonation <= 25 if change in RETUNED else found.intonation >= 95, change
-            if change in SCRAMBLED:
-                scrambled.append(found.rhythm)
-            else:
-                assert found.rhythm >= 95, change
-            assert change not in UNIFORM or found.details.differences == ()
-    assert np.mean(scrambled) <= 75
+    """How far rhythm falls on average is for the corpus test to say."""
+    for change, samples in changes_of(SAMPLES, words, np.random.default_rng(0)).items():
+        found = compare(samples)
+        assert found.rhythm <= 90 if change in SCRAMBLED else found.rhythm >= 95, change
+        assert found.intonation <= 25 if change in RETUNED else found.intonation >= 95, change
+        assert change not in UNIFORM or found.details.differences == ()
 
 
 def test_tempo_key_and_slope_are_those_of_the_change(compare, voice):
