@@ -94,8 +94,8 @@ class Trellis {
     }
     const double scale = 1 / best;
     for (const Cell& cell : fresh_) {
-      const double forward = cell.forward * scale;
-      if (forward >= floor_) cells_.push_back({cell.state, cell.arrived, forward});
+      if (cell.forward < best * floor_ || cell.forward == 0) continue;
+      cells_.push_back({cell.state, cell.arrived, cell.forward * scale});
     }
     first_cell_.push_back(cells_.size());
     log_scale_ += loudest + std::log(best);

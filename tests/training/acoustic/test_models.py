@@ -19,7 +19,7 @@ MISREAD = _PAIRS | {b: a for a, b in _PAIRS.items()}
 
 
 def any_words(model):
-    return Recognizer(words=WORDS.split(), loop="words", model=model)
+    return Recognizer(words=WORDS.split(), loop="words", model=model, beam=300)
 
 
 def boundary_errors(model, rows):
