@@ -29,7 +29,7 @@ else:
         "-isystem",
         HEADERS,
     ]
-    X86 = {"sse2": [], "avx2": ["-mavx2", "-mfma"], "avx512": ["-mavx512f", "-mfma"]}
+    X86 = {"sse2": [], "avx2": ["-mavx2", "-mfma"], "avx512": ["-mavx512bw", "-mfma"]}
 ARM = {"neon": []}
 KERNELS = ARM if TARGET.endswith(("aarch64", "arm64")) else X86
 

@@ -1,5 +1,6 @@
 // Binds engine/acoustic.
 #include "csrc/bindings.h"
+#include "engine/acoustic/half_rate.h"
 #include "engine/acoustic/joint.h"
 #include "engine/acoustic/mixtures.h"
 #include "engine/acoustic/network.h"
@@ -22,6 +23,9 @@ void bind_mixtures(py::module_& module) {
   py::class_<MixtureScorer, StateScorer>(module, "MixtureScorer")
       .def(py::init<const MixtureModel&, const Frames&>(), "model"_a, "features"_a,
            py::keep_alive<1, 2>(), py::keep_alive<1, 3>());
+  py::class_<HalfRateScorer, StateScorer>(module, "HalfRateScorer")
+      .def(py::init<const MixtureModel&, const Frames&>(), "model"_a, "features"_a,
+           py::keep_alive<1, 2>());
 }
 
 void bind_network(py::module_& module) {
@@ -36,7 +40,7 @@ void bind_network(py::module_& module) {
            }),
            "weights"_a, "bias"_a, "dilation"_a, "stride"_a, "groups"_a, "rectify"_a, "residual"_a);
   py::class_<Network>(module, "Network")
-      .def(py::init<std::vector<Layer>>(), "layers"_a)
+      .def(py::init<std::vector<Layer>, bool>(), "layers"_a, "quantise"_a = false)
       .def("run", &Network::run, "input"_a, py::call_guard<WithoutGil>());
   py::class_<NetworkScorer, StateScorer>(module, "NetworkScorer")
       .def(py::init([](const Network& network, const Frames& input) {

@@ -45,11 +45,12 @@ class Frames {
     const float* values = row(r);
     if (step == 1 && first >= 0 && first + kBlock <= frames_) {
       std::memcpy(out.at, values + first, sizeof(Lanes));
-    } else {
-      for (int i = 0; i < kBlock; ++i) {
-        out.at[i] = values[std::clamp(first + i * step, 0, frames_ - 1)];
-      }
+      return;
     }
+    int i = 0, t = first;
+    for (; i < kBlock && t < 0; t += step) out.at[i++] = values[0];
+    for (; i < kBlock && t < frames_; t += step) out.at[i++] = values[t];
+    while (i < kBlock) out.at[i++] = values[frames_ - 1];
   }
 
   // `out` and `in` hold one Lanes per row.

@@ -31,14 +31,14 @@ class JointScorer final : public StateScorer {
   const Frames& mixture_ratios() const { return mixture_table_; }
 
  private:
-  void start_block(int block);
-  Lanes to_ratios(std::vector<Lanes>& scores) const;
+  void listen_to_network();
+  void listen_to_mixtures();
 
   StateScorer &mixtures_, &network_;
   const JointOptions& options_;
   int block_ = -1;
-  bool silent_ = false;
   std::vector<Lanes> mixture_ratios_, network_ratios_;
+  std::vector<char> ruled_out_;  // per state; the network's ratio then stands in for the mixtures'
   Lanes best_mixture_ = {}, garbage_ = {};
   Frames mixture_table_;
 };

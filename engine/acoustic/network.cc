@@ -1,6 +1,8 @@
 // Runs the network on the same matrix kernel as the mixtures.
 #include "engine/acoustic/network.h"
 
+#include <memory>
+
 #include "engine/checkpoint.h"
 #include "engine/simd/kernels.h"
 #include "engine/stage.h"
@@ -8,42 +10,63 @@
 namespace elocute {
 namespace {
 
-constexpr double kWidestSpan = 1 << 20;  // frames; keeps every frame number within an int
+constexpr double kWidestSpan = 1 << 20;   // frames; keeps every frame number within an int
+constexpr int kWidestQuantised = 20'000;  // weights in a row; past it, rounding could overflow
 
-Frames apply(const Layer& layer, const Frames& input) {
+// The inputs that a block of outputs sees, as [inputs, taps].
+void read_window(const Layer& layer, const Frames& input, int block, Lanes* window) {
+  if (layer.taps == 1 && layer.stride == 1) {  // the padding reaches only padding
+    for (int r = 0; r < input.rows(); ++r) {
+      std::memcpy(window++, input.row(r) + block * kBlock, sizeof(Lanes));
+    }
+    return;
+  }
+  for (int r = 0; r < input.rows(); ++r) {
+    for (int tap = 0; tap < layer.taps; ++tap) {
+      const int first = block * kBlock * layer.stride + layer.dilation * (tap - layer.taps / 2);
+      input.read(r, first, *window++, layer.stride);
+    }
+  }
+}
+
+Frames apply(const Layer& layer, const PairedWeights& weights, const Frames& input) {
+  const Kernels& simd = kernels();
+  const bool paired = !weights.pairs.empty() && simd.affine_of_pairs;
+  const PairedInput pairs = paired ? pair_input(input) : PairedInput{};
+  const Frames& source = paired ? pairs.pairs : input;
   Frames output(layer.outputs(), (input.frames() + layer.stride - 1) / layer.stride);
-  std::vector<Lanes> window(input.rows() * layer.taps), sums(output.rows());
-  const int rows = output.rows() / layer.groups;
-  const int columns = static_cast<int>(window.size()) / layer.groups;
+  const int rows = output.rows() / layer.groups,
+            columns = source.rows() * layer.taps / layer.groups;
+  const std::unique_ptr<Lanes[]> window(new Lanes[columns * layer.groups]), sums(new Lanes[rows]);
+  const float floor = layer.rectify ? 0 : kImpossible;
   for (int block = 0; block < output.blocks(); ++block) {
     checkpoint();
-    for (int r = 0; r < input.rows(); ++r) {
-      for (int tap = 0; tap < layer.taps; ++tap) {
-        const int first = block * kBlock * layer.stride + layer.dilation * (tap - layer.taps / 2);
-        input.read(r, first, window[r * layer.taps + tap], layer.stride);
-      }
-    }
+    read_window(layer, source, block, window.get());
     for (int group = 0; group < layer.groups; ++group) {
-      kernels().affine(&layer.weights[group * rows * columns], &layer.bias[group * rows], rows,
-                       columns, &window[group * columns], &sums[group * rows]);
-    }
-    for (int r = 0; r < output.rows(); ++r) {
-      if (layer.rectify) {
-        for (float& sum : sums[r].at) sum = sum > 0 ? sum : 0;
+      const int first = group * rows;
+      const Lanes* in = &window[group * columns];
+      if (paired) {
+        simd.affine_of_pairs(&weights.pairs[first * columns], rows, columns, in, sums.get());
+      } else {
+        simd.affine(&layer.weights[first * columns], nullptr, rows, columns, in, sums.get());
       }
-      if (layer.residual) {
-        const Lanes centre = window[r * layer.taps + layer.taps / 2];
-        for (int i = 0; i < kBlock; ++i) sums[r].at[i] += centre.at[i];
+      for (int r = first; r < first + rows; ++r) {
+        const float unit = paired ? weights.units[r] * pairs.unit : 1, bias = layer.bias[r];
+        Lanes sum = sums[r - first], kept = {};
+        if (layer.residual) input.read(r, block * kBlock * layer.stride, kept, layer.stride);
+        for (int i = 0; i < kBlock; ++i) {
+          sum.at[i] = std::max(sum.at[i] * unit + bias, floor) + kept.at[i];
+        }
+        std::memcpy(output.row(r) + block * kBlock, &sum, sizeof sum);
       }
     }
-    output.write_block(block, sums.data());
   }
   return output;
 }
 
 }  // namespace
 
-Network::Network(std::vector<Layer> layers) : layers_(std::move(layers)) {
+Network::Network(std::vector<Layer> layers, bool quantise) : layers_(std::move(layers)) {
   require(!layers_.empty(), "a network needs a layer");
   const Layer* previous = nullptr;
   for (const Layer& layer : layers_) {
@@ -61,14 +84,18 @@ Network::Network(std::vector<Layer> layers) : layers_(std::move(layers)) {
             "a layer spans too many frames");
     stride_ *= layer.stride;
     previous = &layer;
+    const int inputs = layer.inputs() / layer.groups;
+    const bool paired = quantise && inputs % 2 == 0 && inputs * layer.taps <= kWidestQuantised;
+    paired_.push_back(paired ? pair_weights(layer.weights, layer.outputs(), layer.taps)
+                             : PairedWeights{});
   }
 }
 
 Frames Network::run(const Frames& input) const {
   const InStage stage(Stage::kNetwork);
   require(input.rows() == layers_[0].inputs(), "the input does not match the network's width");
-  Frames values = apply(layers_[0], input);
-  for (size_t i = 1; i < layers_.size(); ++i) values = apply(layers_[i], values);
+  Frames values = apply(layers_[0], paired_[0], input);
+  for (size_t i = 1; i < layers_.size(); ++i) values = apply(layers_[i], paired_[i], values);
   return values;
 }
 

@@ -1,6 +1,7 @@
 // A small convolutional network over time, and the frame scorer made from one.
 #pragma once
 
+#include "engine/acoustic/quantised.h"
 #include "engine/acoustic/state_scorer.h"
 
 namespace elocute {
@@ -22,7 +23,8 @@ struct Layer {
 // Immutable, so one serves every thread.
 class Network {
  public:
-  explicit Network(std::vector<Layer> layers);
+  // With `quantise`, layers work on 16-bit integers, which is exact to about one in 1,000.
+  explicit Network(std::vector<Layer> layers, bool quantise = false);
   int stride() const { return stride_; }
 
   // [inputs, frames] -> [outputs, frames / stride, rounded up].
@@ -30,6 +32,7 @@ class Network {
 
  private:
   std::vector<Layer> layers_;
+  std::vector<PairedWeights> paired_;  // per layer; empty where it stays in floats
   int stride_ = 1;
 };
 

@@ -8,9 +8,9 @@
 #include <queue>
 #include <ranges>
 
+#include "engine/acoustic/score_cache.h"
 #include "engine/search/history.h"
 #include "engine/search/pruning.h"
-#include "engine/search/score_cache.h"
 #include "engine/search/search.h"
 #include "engine/search/tokens.h"
 

@@ -2,7 +2,14 @@
 #include "engine/simd/kernel_bodies.h"
 
 namespace elocute {
+namespace {
 
-extern constinit const Kernels kAvx2 = KernelBodies<xsimd::fma3<xsimd::avx2>>::table("avx2");
+struct Pairs {
+  static __m256i multiply(__m256i a, __m256i b) { return _mm256_madd_epi16(a, b); }
+};
+
+}  // namespace
+
+extern constinit const Kernels kAvx2 = KernelBodies<xsimd::fma3<xsimd::avx2>, Pairs>::table("avx2");
 
 }  // namespace elocute

@@ -1,4 +1,4 @@
-// The kernels for AVX-512.
+// The kernels for AVX-512, with its byte and word instructions.
 
 // GCC 12 mistakes the deliberately undefined vectors in its own intrinsics for errors.
 #if !defined(__clang__) && __GNUC__ == 12
@@ -9,7 +9,14 @@
 #include "engine/simd/kernel_bodies.h"
 
 namespace elocute {
+namespace {
 
-extern constinit const Kernels kAvx512 = KernelBodies<xsimd::avx512f>::table("avx512");
+struct Pairs {
+  static __m512i multiply(__m512i a, __m512i b) { return _mm512_madd_epi16(a, b); }
+};
+
+}  // namespace
+
+extern constinit const Kernels kAvx512 = KernelBodies<xsimd::avx512f, Pairs>::table("avx512");
 
 }  // namespace elocute

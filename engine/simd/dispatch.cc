@@ -34,7 +34,7 @@ std::vector<const Kernels*> runnable() {
   __builtin_cpu_init();
   std::vector<const Kernels*> found = {&kSse2};
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) found.push_back(&kAvx2);
-  if (__builtin_cpu_supports("avx512f")) found.push_back(&kAvx512);
+  if (__builtin_cpu_supports("avx512bw")) found.push_back(&kAvx512);
   return found;
 #endif
 }

@@ -11,9 +11,12 @@
 
 namespace elocute {
 
-template <class Arch>
+// `Pairs::multiply` takes each lane as two 16-bit integers, and sums their products. xsimd lacks
+// that, so a set that has one instruction for it brings its own.
+template <class Arch, class Pairs = void>
 struct KernelBodies {
   using Vector = xsimd::batch<float, Arch>;
+  using Integers = xsimd::batch<int32_t, Arch>;
   static constexpr int kWidth = Vector::size;
   static constexpr int kVectors = kBlock / kWidth;
 
@@ -48,28 +51,37 @@ struct KernelBodies {
     }
   }
 
+  static Vector multiply_add(float weight, Vector values, Vector sum) {
+    return xsimd::fma(Vector(weight), values, sum);
+  }
+  static Integers multiply_add(int32_t weight, Vector values, Integers sum) {
+    return sum + Integers(Pairs::multiply(Integers(weight), xsimd::bitwise_cast<int32_t>(values)));
+  }
+
   // The sums stay in registers; each weight is broadcast once and serves the whole block.
-  template <int kRows>
-  static void affine_tile(const float* weights, const float* bias, int columns, const Lanes* in,
+  template <int kRows, class Weight>
+  static void affine_tile(const Weight* weights, const Weight* bias, int columns, const Lanes* in,
                           Lanes* out) {
-    Vector sums[kRows * kVectors];
+    xsimd::batch<Weight, Arch> sums[kRows * kVectors];
 #pragma GCC unroll 16
-    for (int i = 0; i < kRows * kVectors; ++i) sums[i] = Vector(bias ? bias[i / kVectors] : 0.f);
+    for (int i = 0; i < kRows * kVectors; ++i) sums[i] = bias ? bias[i / kVectors] : Weight{0};
     for (ptrdiff_t k = 0; k < columns; ++k) {
 #pragma GCC unroll 16
       for (int i = 0; i < kRows * kVectors; ++i) {
-        const Vector weight(weights[i / kVectors * static_cast<ptrdiff_t>(columns) + k]);
-        sums[i] = xsimd::fma(weight, load(in[k], i % kVectors), sums[i]);
+        const Weight weight = weights[i / kVectors * static_cast<ptrdiff_t>(columns) + k];
+        sums[i] = multiply_add(weight, load(in[k], i % kVectors), sums[i]);
       }
     }
 #pragma GCC unroll 16
-    for (int i = 0; i < kRows * kVectors; ++i) store(sums[i], out[i / kVectors], i % kVectors);
+    for (int i = 0; i < kRows * kVectors; ++i) {
+      store(xsimd::batch_cast<float>(sums[i]), out[i / kVectors], i % kVectors);
+    }
   }
 
   // Twelve sums hide the latency of two multiply-add units and still fit sixteen registers.
   // The rows left over go through ever smaller tiles.
-  template <int kRows = 12 / kVectors>
-  static void affine(const float* weights, const float* bias, int rows, int columns,
+  template <class Weight, int kRows = 12 / kVectors>
+  static void affine(const Weight* weights, const Weight* bias, int rows, int columns,
                      const Lanes* in, Lanes* out) {
     for (; rows >= kRows; rows -= kRows) {
       affine_tile<kRows>(weights, bias, columns, in, out);
@@ -77,7 +89,22 @@ struct KernelBodies {
       out += kRows;
       if (bias) bias += kRows;
     }
-    if constexpr (kRows > 1) affine<kRows * 2 / 3>(weights, bias, rows, columns, in, out);
+    if constexpr (kRows > 1) affine<Weight, kRows * 2 / 3>(weights, bias, rows, columns, in, out);
+  }
+
+  // Integer sums are ready a cycle later, and each product needs a register, so eight are better.
+  static void affine_of_pairs(const int32_t* weights, int rows, int columns, const Lanes* in,
+                              Lanes* out) {
+    affine<int32_t, 8 / kVectors>(weights, nullptr, rows, columns, in, out);
+  }
+
+  static void pair_up(const float* first, const float* second, size_t count, float scale,
+                      float* pairs) {
+    for (size_t i = 0; i < count; i += kWidth) {
+      const Integers low = xsimd::nearbyint_as_int(Vector::load_unaligned(first + i) * scale);
+      const Integers high = xsimd::nearbyint_as_int(Vector::load_unaligned(second + i) * scale);
+      xsimd::bitwise_cast<float>((low & 0xffff) | high << 16).store_unaligned(pairs + i);
+    }
   }
 
   static void logarithm(Lanes* values, int count, float floor) {
@@ -91,7 +118,6 @@ struct KernelBodies {
   // exp(x) for x <= 0, within 4e-6 of its value, at half the cost of a general one. The lower
   // bound keeps later products clear of denormal numbers, which are very slow.
   static Vector exp_of_negative(Vector x) {
-    using Integers = xsimd::batch<int32_t, Arch>;
     const Vector log2e(1.44269504f), round(12582912.f);  // adding 1.5 * 2^23 rounds to a whole
     x = xsimd::max(x, Vector(-60.f));
     const Vector whole = xsimd::fma(x, log2e, round);
@@ -141,7 +167,10 @@ struct KernelBodies {
   }
 
   static constexpr Kernels table(const char* name) {
-    return {name, power_spectrum, affine<>, logarithm, exponentiate, add_log_sum};
+    Kernels all = {name,    power_spectrum, affine<float>, pair_up,
+                   nullptr, logarithm,      exponentiate,  add_log_sum};
+    if constexpr (!std::is_void_v<Pairs>) all.affine_of_pairs = affine_of_pairs;
+    return all;
   }
 };
 

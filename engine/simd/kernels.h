@@ -1,6 +1,7 @@
 // The vector kernels, and the choice among their builds for each instruction set.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,14 @@ struct Kernels {
   // out[rows] = weights[rows, columns] * in[columns] + bias[rows]. `bias` may be null.
   void (*affine)(const float* weights, const float* bias, int rows, int columns, const Lanes* in,
                  Lanes* out);
+
+  // Two rows as one of pairs: each lane holds both values times `scale`, as 16-bit integers.
+  void (*pair_up)(const float* first, const float* second, size_t count, float scale, float* pairs);
+
+  // `affine` without a bias, on pairs, for twice the work per instruction. The sums must fit 32
+  // bits. Null where floats are quicker.
+  void (*affine_of_pairs)(const int32_t* weights, int rows, int columns, const Lanes* in,
+                          Lanes* out);
 
   // values = log(values + floor).
   void (*logarithm)(Lanes* values, int count, float floor);

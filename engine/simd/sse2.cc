@@ -2,7 +2,14 @@
 #include "engine/simd/kernel_bodies.h"
 
 namespace elocute {
+namespace {
 
-extern constinit const Kernels kSse2 = KernelBodies<xsimd::sse2>::table("sse2");
+struct Pairs {
+  static __m128i multiply(__m128i a, __m128i b) { return _mm_madd_epi16(a, b); }
+};
+
+}  // namespace
+
+extern constinit const Kernels kSse2 = KernelBodies<xsimd::sse2, Pairs>::table("sse2");
 
 }  // namespace elocute

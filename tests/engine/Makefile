@@ -18,7 +18,7 @@ SOURCES := $(filter-out $(X86) $(ARM),$(wildcard engine/*/*.cc tests/engine/*.cc
 ON_ARM := $(filter aarch64 arm64,$(shell uname -m))
 HOST := $(if $(ON_ARM),$(ARM),$(X86))
 %/avx2.o: FLAGS += -mavx2 -mfma
-%/avx512.o: FLAGS += -mavx512f -mfma
+%/avx512.o: FLAGS += -mavx512bw -mfma
 
 .PHONY: all address thread baseline neon
 all: address thread neon $(if $(ON_ARM),,baseline)

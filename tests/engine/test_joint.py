@@ -1,4 +1,4 @@
-"""The joint scorer weighs two floored log ratios, and spares the mixtures in silence."""
+"""The joint scorer weighs two floored log ratios, and spares the mixtures of phones ruled out."""
 
 import numpy as np
 import pytest
@@ -39,7 +39,7 @@ def expected(mixture_ratios, network_ratios):
 
 @pytest.mark.parametrize("frames", [5, 16, 41])
 def test_scores_are_the_weighted_ratios_to_each_frames_best(rng, frames):
-    mixtures, network = rng.normal(-80, 6, (12, frames)), rng.normal(0, 5, (8, frames))
+    mixtures, network = rng.normal(-80, 6, (12, frames)), rng.uniform(0, 6, (8, frames))
     scorer = joint(mixtures, network)
     found = scorer.score_all(12).array
     assert_allclose(found, expected(ratios(mixtures), ratios(network)), atol=1e-4)
@@ -47,16 +47,43 @@ def test_scores_are_the_weighted_ratios_to_each_frames_best(rng, frames):
 
 
 def test_the_network_stands_in_for_the_mixtures_only_in_wholly_silent_blocks(rng):
-    mixtures, network = rng.normal(-80, 6, (12, 48)), rng.normal(0, 0.3, (8, 48))
-    network[SILENCE, 16:47] += 7  # the third block's last frame is speech
+    mixtures, network = rng.normal(-80, 6, (12, 48)), rng.normal(0, 0.1, (8, 48))
+    network[SILENCE, 16:47] += 5  # the third block's last frame is speech
     mixture_ratios = ratios(mixtures)
     mixture_ratios[:, 16:32] = ratios(network)[BASE, 16:32]
     found = joint(mixtures, network).score_all(12).array
     assert_allclose(found, expected(mixture_ratios, ratios(network)), atol=1e-4)
 
 
+def test_the_network_stands_in_for_a_phone_that_it_rules_out_through_a_block(rng):
+    mixtures, network = rng.normal(-80, 3, (12, 32)), rng.normal(0, 0.1, (8, 32))
+    network[2:4, :31] -= 20
+    mixtures[2:4, :16] = 0  # would be the best by far, if it were scored
+    mixture_ratios = ratios(mixtures)
+    others = mixtures[[0, 1, *SILENCE, *GARBAGE], :16].max(axis=0)
+    mixture_ratios[:, :16] = np.maximum(mixtures[:, :16] - others, FLOOR)
+    mixture_ratios[BASE // 2 == 1, :16] = FLOOR
+    found = joint(mixtures, network).score_all(12).array
+    assert_allclose(found, expected(mixture_ratios, ratios(network)), atol=1e-4)
+
+
+@pytest.mark.parametrize("frames", [1, 17, 70])
+def test_half_rate_scores_are_exact_on_even_frames_and_interpolated_between(rng, frames):
+    shape = 2, 4 * 3  # codebooks, and Gaussians times features
+    model = _engine.MixtureModel(
+        [3], rng.normal(size=shape), np.ones(shape), np.full((3, 1, 4), 0.25), [0, 1, 1]
+    )
+    features = _engine.Frames(rng.normal(size=(3, frames)))
+    even = _engine.MixtureScorer(model, features).score_all(3).array[:, ::2]
+    found = _engine.HalfRateScorer(model, features).score_all(3).array
+    assert_allclose(found[:, ::2], even, atol=1e-5)
+    for t in range(1, frames - 1, 2):
+        after = t // 2 if t % 32 == 31 else t // 2 + 1  # a block cannot see the next
+        assert_allclose(found[:, t], (even[:, t // 2] + even[:, after]) / 2, atol=1e-5)
+
+
 def test_the_background_phone_costs_the_same_in_every_frame(rng):
-    mixtures, network = rng.normal(-80, 6, (12, 20)), rng.normal(0, 5, (8, 20))
+    mixtures, network = rng.normal(-80, 6, (12, 20)), rng.uniform(0, 6, (8, 20))
     wanted = expected(ratios(mixtures), ratios(network))
     wanted[BASE // 2 == 1] = -2.5
     found = joint(mixtures, network, background=1, background_penalty=2.5).score_all(12).array

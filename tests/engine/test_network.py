@@ -101,3 +101,19 @@ def test_layers_that_cannot_work_are_refused(rng, shapes, complaint):
 def test_input_of_another_width_is_refused(rng):
     with pytest.raises(ValueError, match="width"):
         network(layer(rng, 4, 4)).run(_engine.Frames(np.zeros((5, 9))))
+
+
+@pytest.mark.parametrize(
+    "options", [{"taps": 3, "residual": True}, {"groups": 2, "stride": 2}], ids=str
+)
+def test_integers_stay_within_a_thousandth_of_the_floats(instruction_set, rng, options):
+    one, values = layer(rng, 36, 36, **options), rng.normal(size=(36, 50))
+    found = _engine.Network([_engine.Layer(*one)], quantise=True).run(_engine.Frames(values)).array
+    assert_allclose(found, one(values), atol=np.abs(one(values)).max() / 1000)
+
+
+@pytest.mark.parametrize("size", [0, 1e-30, 1, 1e15])
+def test_the_largest_possible_sum_of_integers_does_not_overflow(instruction_set, size):
+    one, values = Layer(np.full((1, 2000, 3), -0.7), np.zeros(1)), np.full((2000, 20), size)
+    found = _engine.Network([_engine.Layer(*one)], quantise=True).run(_engine.Frames(values)).array
+    assert_allclose(found, one(values), rtol=0.01, atol=1e-15)

@@ -26,13 +26,13 @@ class Layer:
     residual: bool = False
 
 
-def build(layers: Sequence[Layer]) -> _engine.Network:
+def build(layers: Sequence[Layer], quantise: bool = False) -> _engine.Network:
     """The engine's network. Raises `ValueError` if the layers do not fit together."""
     if not all(
         np.isfinite(layer.weights).all() and np.isfinite(layer.bias).all() for layer in layers
     ):
         raise ValueError("a weight is not finite")
-    return _engine.Network([_engine.Layer(**vars(layer)) for layer in layers])
+    return _engine.Network([_engine.Layer(**vars(layer)) for layer in layers], quantise)
 
 
 def pack(networks: Mapping[str, Sequence[Layer]], dtype: DTypeLike = np.float32) -> Stored:

@@ -41,7 +41,8 @@ class Hearing(NamedTuple):
 def shipped_frame_model() -> FrameModel:
     stored = store.load(store.SHIPPED / FILE, KIND)
     return FrameModel(
-        network.build(network.unpack(stored)["frames"]), stored.settings["prior_mean"]
+        network.build(network.unpack(stored)["frames"], quantise=True),
+        stored.settings["prior_mean"],
     )
 
 
@@ -76,7 +77,7 @@ class Ear:
         self, observation: _engine.Observation
     ) -> tuple[_engine.JointScorer, _engine.NetworkScorer]:
         neural = _engine.NetworkScorer(self._network, observation.log_energies)
-        mixtures = _engine.MixtureScorer(self.model.mixtures, observation.features)
+        mixtures = _engine.HalfRateScorer(self.model.mixtures, observation.features)
         return _engine.JointScorer(mixtures, neural, self._joint), neural
 
     def listen(self, script: Script, observation: _engine.Observation) -> Hearing:

@@ -25,12 +25,13 @@ class ScoreCache {
   }
 
   // kNone scores 0 and costs nothing, which spares the caller a branch.
-  float score(int senone) {
+  const Lanes& scores(int senone) {
     if (index_[senone + 1] == kNone) [[unlikely]] {
       fetch(senone);
     }
-    return scores_[index_[senone + 1]].at[lane_];
+    return scores_[index_[senone + 1]];
   }
+  float score(int senone) { return scores(senone).at[lane_]; }
 
  private:
   [[gnu::noinline]] void fetch(int senone) {
