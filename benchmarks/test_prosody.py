@@ -20,10 +20,8 @@ TRACKERS = {
 }
 
 
-@pytest.mark.parametrize("name", TRACKERS)
-def test_pitch_speed(race, sentences, name):
-    TRACKERS[name](*sentences[0])
-    race("sentences: pitch", name, TRACKERS[name], sentences)
+def test_pitch_speed(race, sentences):
+    race("sentences: pitch", TRACKERS, sentences)
 
 
 @pytest.mark.parametrize("kind", ["sentences", "passages"])

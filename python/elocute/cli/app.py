@@ -7,13 +7,13 @@ from typing import Annotated
 
 import typer
 
-from elocute.cli import prosody, rating, reading, recognition, serving, text_tools, training
+from elocute.cli import bench, prosody, rating, reading, recognition, serving, text_tools, training
 from elocute.cli.terminal import note
 from elocute.errors import ElocuteError
 from elocute.reports.cells import plain
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-for commands in reading, recognition, prosody, rating, training, text_tools, serving:
+for commands in reading, recognition, prosody, rating, training, text_tools, serving, bench:
     commands.register(app)
 
 
