@@ -94,6 +94,8 @@ class Recognizer(Configured):
         small = task == "lm" and len(language.words) <= _LONG_LIST
         given = _Defaults._make([language_weight, insertion_penalty, beam, max_active])
         tuning = _tuning("grammar" if small else task, given)
+        if beam is None and acoustic.continuous:
+            tuning = tuning._replace(beam=1.5 * tuning.beam)
         self.unknown_words = language.unknown
         self.decoding = Decoding(
             acoustic,
