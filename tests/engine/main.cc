@@ -16,6 +16,7 @@ int main(int count, char** arguments) {
     test_acoustics();
     test_search();
     test_decoder();
+    test_training();
     test_threads();
     std::puts("passed");
   }

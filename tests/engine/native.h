@@ -78,6 +78,7 @@ void test_prosody();
 void test_acoustics();
 void test_search();
 void test_decoder();
+void test_training();
 void test_threads();
 
 }  // namespace elocute::testing
