@@ -102,3 +102,10 @@ def test_inputs_that_cannot_train_are_refused_and_leave_nothing(toy, tmp_path):
     (tmp_path / "glued.dict").write_text("".join(f"w{n} p{n}\n" for n in range(300)))
     with pytest.raises(ModelError, match="300 different phones"):
         train(toy.manifest, tmp_path / "glued.dict", tmp_path)
+
+
+def test_a_flat_start_refuses_recordings_that_it_would_lose_its_way_in(toy, tmp_path):
+    text = "masă sală ui " * 70
+    audio = write_wav(tmp_path / "long.wav", speak(text, np.random.default_rng(0))[0])
+    with pytest.raises(ManifestError, match="cut them into sentences"):
+        train([Row("long", audio, text)], toy.dictionary, tmp_path / "model")

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from elocute.batch import Progress
-from elocute.errors import OptionError
+from elocute.errors import ManifestError, OptionError
 from elocute.files import StrPath
 from elocute.models import trained
 from elocute.models.dictionary import read_dictionary
@@ -37,6 +37,7 @@ MAX_STATES, MAX_TIED_STATES, MAX_GAUSSIANS = 8, 20_000, 128
 _FIRST_PASSES, _PASSES_PER_SIZE, _LAST_PASSES = 5, 2, 2
 _ALIGNING_GAUSSIANS = 4  # in the monophones that triphones are cloned from
 _PAUSE_STAY = 0.9
+_LONGEST_FLAT_START = 60  # seconds
 
 
 def train(
@@ -145,11 +146,18 @@ def _start(trainer: Trainer, parameters: Parameters) -> Parameters:
     for parts in trainer.workers.map(statistics.first_sums, trainer.corpus.shards):
         for keys, values in parts:
             sums[keys] += values
+    coverage = trainer.corpus.coverage
+    mean_length = coverage.duration / coverage.recordings
+    if mean_length > _LONGEST_FLAT_START and not sums[: len(filler)].any():
+        raise ManifestError(
+            f"the recordings last {mean_length:.0f} s on average, and a flat start loses its way "
+            f"past {_LONGEST_FLAT_START} s: cut them into sentences, or give `labels`"
+        )
     overall = sums.sum(axis=0)
     pause, speech = sums[labels.PAUSE], overall - sums[labels.PAUSE]
     priors = np.where(filler[:, None], pause, speech) + overall / overall[0]
     mixtures = estimation.single_gaussians(sums[: len(filler)], priors)
-    said = sum(trainer.corpus.coverage.phones.values()) * topology.states
+    said = sum(coverage.phones.values()) * topology.states
     stay = np.where(filler, _PAUSE_STAY, 1 - said / max(speech[0], 1))
     transitions = estimation.transitions(stay.reshape(-1, topology.states))
     return replace(
