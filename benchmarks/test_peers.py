@@ -107,7 +107,8 @@ def errors_over(table, peer):
 def test_isolated_words(clips, data, compare, target, tmp_path):
     words = data / "words/vocabulary.txt"
     table = measure(contests.isolated_words(clips("words/dev", None), words, tmp_path))
-    compare(f"{table.title}, `words/dev`", table, "pocketsphinx", 15)
+    for peer in contests.HURRIED, "pocketsphinx":
+        compare(f"{table.title}, `words/dev`", table, peer, 15)
     target("Its errors over the peer's", errors_over(table, "pocketsphinx"), "×", most=0.667)
 
 

@@ -38,7 +38,7 @@ def test_the_shipped_words_get_speed_memory_stages_accuracy_and_a_plot(elocute, 
     assert (ran.status, ran.err) == (0, "")
     assert "One word of 5 (3 recordings" in ran.out
     figures = json.loads(output.read_text())
-    ours, theirs = standings(figures, "words").values()
+    ours, theirs, _ = standings(figures, "words").values()
     for standing in ours, theirs:
         assert standing["accuracy"]["% word errors"] < 50
         assert 0 < standing["p50_ms"] <= standing["p99_ms"]
@@ -47,7 +47,7 @@ def test_the_shipped_words_get_speed_memory_stages_accuracy_and_a_plot(elocute, 
     assert all(ours["stages"][stage] > 0 for stage in ("Python", "front end", "mixtures", "search"))
     assert ours["stages"]["network"] == 0
     assert theirs["stages"] is None
-    assert [point["beam"] for point in figures["tasks"]["words"]["sweep"]] == [*run.WIDTHS] * 2
+    assert [point["beam"] for point in figures["tasks"]["words"]["sweep"]] == [*run.WIDTHS] * 3
     assert "pocketsphinx" in plot.read_text()
 
 

@@ -24,6 +24,7 @@ from elocute.recognition.word_lists import Words, as_word_list
 from elocute.training.transcription import comparable
 
 LIST_SIZE = 10_000
+HURRIED = "pocketsphinx fast"
 TREE_ONLY = "pocketsphinx tree"  # without its second pass
 _MIXTURE_FRAMES = 500  # per clip
 _SHORTEST_SAMPLES = 1600  # the peers refuse less than a few frames
@@ -65,10 +66,11 @@ def isolated_words(clips: Sequence[Clip], words: Words | None, folder: Path) -> 
         wanted = "a single word" if words is None else "an entry of the list"
         raise ManifestError(f"the task 'words' needs a recording whose text is {wanted}")
     (folder / "list.txt").write_text("\n".join(sounds), "utf-8")
-    settings = sphinx.word_list_settings(sounds, folder)
+    peer = partial(sphinx.SphinxRecognizer, **sphinx.word_list_settings(sounds, folder))
     entrants = [
         Entrant("elocute", partial(own.Recognising, folder / "list.txt", None)),
-        Entrant("pocketsphinx", partial(sphinx.SphinxRecognizer, **settings)),
+        Entrant("pocketsphinx", peer),
+        Entrant(HURRIED, partial(peer, **sphinx.HURRIED)),
     ]
     title, judge = f"One word of {len(sounds):,}", partial(accuracy.of_words, sounds)
     return Contest(title, entrants, clips, clips[0], judge, has_beam=True)
@@ -76,7 +78,8 @@ def isolated_words(clips: Sequence[Clip], words: Words | None, folder: Path) -> 
 
 def transcription(clips: Sequence[Clip], lm: StrPath | None, folder: Path) -> Contest:
     """By default with the English trigram model."""
-    path, settings = None, {}
+    path = None
+    settings: dict[str, Any] = {}
     if lm is not None:  # rewritten, since pocketsphinx takes fewer dialects of ARPA
         model, path, dictionary = read_ngrams(lm), folder / "model.arpa", folder / "model.dict"
         write_arpa(model, path)

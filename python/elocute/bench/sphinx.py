@@ -18,6 +18,7 @@ Pronunciations: TypeAlias = Mapping[str, Sequence[Sequence[str]]]
 NO_FLAT_PASS = {"fwdflat": False}
 # The low insertion probability keeps it to one word, and makes it faster.
 ONE_WORD = {**NO_FLAT_PASS, "wip": 1e-12}
+HURRIED = {"wip": 1e-25}  # faster still, for a few more errors
 _BEAMS = "beam", "wbeam", "pbeam", "lpbeam", "lponlybeam", "fwdflatbeam", "fwdflatwbeam"
 
 
