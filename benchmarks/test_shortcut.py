@@ -1,4 +1,4 @@
-"""Cucu's Tables 5.14, 5.18 and 5.19 on `words/dev`: beams, short lists, and one step against three."""
+"""Cucu's Tables 5.14, 5.18 and 5.19 on `words/dev`: beams, short lists, and the three steps."""
 
 import time
 from dataclasses import replace

@@ -117,11 +117,12 @@ def test_a_feature_transform_is_cut_to_the_models_dimension(tmp_path, order):
     assert_allclose(features(tmp_path), expected, atol=1e-4)
 
 
-def test_gaussians_that_training_left_empty_are_floored(tmp_path):
+def test_gaussians_that_training_left_empty_get_the_mean_variance(tmp_path):
     mixtures = random_mixtures()
     mixtures.means[0][:, 0] = mixtures.variances[0][:, 0] = 0
     model = load_model(write_model(tmp_path, mixtures))
     mixtures.variances[0][:, 0] = 1e-4
+    mixtures.variances[0][:, 0] = mixtures.variances[0].mean(axis=(0, 1))
     values = np.zeros((39, 1))
     scores = _engine.MixtureScorer(model.mixtures, _engine.Frames(values)).score_all(SENONES)
     assert_allclose(scores.array, mixtures.log_likelihoods(values), atol=1e-3)

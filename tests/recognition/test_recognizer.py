@@ -140,6 +140,10 @@ def test_silence_gives_no_words():
         assert (result.text, result.words, result.alternatives) == ("", (), ())
 
 
+def test_digital_silence_around_speech_is_not_taken_for_words(speech):
+    assert hear(Recognizer(), np.pad(speech, 32000)).text == SAID
+
+
 def test_no_beam_is_too_narrow_to_end_a_phrase(speech):
     recognizer = Recognizer(words=[SAID, "what we can see"], beam=0, max_active=1)
     assert hear(recognizer, speech[:30000]).text in (SAID, "what we can see")

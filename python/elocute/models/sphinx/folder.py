@@ -24,7 +24,7 @@ def read_folder(folder: Path) -> Parameters:
         raise ValueError("its means and variances differ in shape")
     if variances.values.min() < 0:
         raise ValueError("a variance is negative")
-    np.maximum(variances.values, VARIANCE_FLOOR, out=variances.values)
+    _mend_variances(variances)
     weights = _read_weights(folder, definition.senone_count, means)
     topology = complete(definition, read_tensor(folder / "transition_matrices"))
     codebooks = _codebooks(definition, topology.base_state, len(means.values))
@@ -35,6 +35,17 @@ def read_folder(folder: Path) -> Parameters:
     settings.build()  # refuses absurd sizes before any layout is listed
     typical_speech = _typical_speech(settings, topology, mixtures)
     return Parameters(settings, topology, mixtures, typical_speech=typical_speech)
+
+
+def _mend_variances(variances: Codebooks) -> None:
+    """Training can collapse a Gaussian onto one repeated frame, such as digital silence. It would
+    outscore all others there by far, whatever its phone, so it gets its stream's mean variance.
+    """
+    np.maximum(variances.values, VARIANCE_FLOOR, out=variances.values)
+    edges = np.cumsum(variances.stream_widths[:-1], dtype=int) * variances.gaussians
+    for stream in np.split(variances.values, edges, axis=1):
+        gaussians = stream.reshape(len(stream), variances.gaussians, -1)
+        gaussians[gaussians.max(axis=2) <= VARIANCE_FLOOR] = gaussians.mean(axis=(0, 1))
 
 
 def _read_weights(folder: Path, senones: int, means: Codebooks) -> NDArray[np.float32]:
