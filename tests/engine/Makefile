@@ -20,6 +20,8 @@ HOST := $(if $(ON_ARM),$(ARM),$(X86))
 %/avx2.o: FLAGS += -mavx2 -mfma
 %/avx512.o: FLAGS += -mavx512bw -mfma
 
+%/neon.o: FLAGS += -O3
+
 .PHONY: all address thread baseline neon
 all: address thread neon $(if $(ON_ARM),,baseline)
 
@@ -46,5 +48,5 @@ endef
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 $(eval $(call build,address,$(CXX) -O1 -g1 $(SANITIZERS) -D_GLIBCXX_ASSERTIONS,$(HOST)))
 $(eval $(call build,thread,$(CXX) -O1 -g1 -fsanitize=thread,$(HOST)))
-$(eval $(call build,baseline,$(CXX) -O3,$(X86)))
-$(eval $(call build,neon,aarch64-linux-gnu-g++ -O3 -static -Wno-psabi,$(ARM)))
+$(eval $(call build,baseline,$(CXX) -O1,$(X86)))
+$(eval $(call build,neon,aarch64-linux-gnu-g++ -O1 -static -Wno-psabi,$(ARM)))
