@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 
 from elocute.cancellation import limit
 from elocute.errors import TimeLimitError
+from elocute.recognition.listener import Listener
+from elocute.training.transcription import spoken_errors
 from elocute.training.word_errors import WordErrors, count_errors
 
 
@@ -47,3 +49,19 @@ def test_counting_can_be_cancelled():
     (stop := threading.Event()).set()
     with limit(stop=stop), pytest.raises(TimeLimitError):
         count_errors(["a"], ["b"])
+
+
+@pytest.mark.parametrize(
+    ("reference", "hypothesis", "expected"),
+    [
+        ("Forty-seven, for $5!", "forty seven for five dollars", WordErrors(5)),
+        ("forty two", "42", WordErrors(2)),
+        ("in 1999", "in nineteen ninety nine", WordErrors(4)),
+        ("room 105", "room one hundred and five", WordErrors(5)),
+        ("105", "105", WordErrors(3)),
+        ("42", "forty three", WordErrors(2, 1)),
+        ("你好5 there", "", WordErrors(2, 0, 2)),
+    ],
+)
+def test_texts_are_compared_as_they_are_said(reference, hypothesis, expected):
+    assert spoken_errors(Listener().lexicon, reference, hypothesis) == expected
