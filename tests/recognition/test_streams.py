@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from audio_files import encode
 from elocute import AudioError, OptionError, Recognizer, Scorer, Speaker, demo
 from elocute.audio import load
 
@@ -95,3 +96,31 @@ def test_a_stream_needs_a_rate_a_pause_and_audio(recognizer):
         recognizer.stream(pause=0)
     with pytest.raises(AudioError, match="empty"):
         recognizer.stream().finish()
+
+
+def test_the_end_is_found_however_late_it_is_asked_for(recognizer):
+    stream = recognizer.stream()
+    stream.feed(take(silence=12)[: 11 * 16000])
+    assert not stream.ended
+    stream.feed(take(silence=12)[11 * 16000 :])
+    assert stream.ended
+    stream.finish()
+    assert stream.ended
+
+
+@pytest.mark.parametrize(
+    "shaped", [memoryview, np.atleast_2d, lambda chunk: np.stack([chunk, chunk])]
+)
+def test_chunks_may_be_typed_views_or_have_their_channels_first(recognizer, shaped):
+    stream, samples = recognizer.stream(), take().astype(np.float32) / 32768
+    for chunk in np.split(samples, [1600, 1601, 1603, 30_000]):
+        stream.feed(shaped(chunk))
+    assert stream.finish() == recognizer.recognize(samples, sample_rate=16000)
+
+
+@pytest.mark.parametrize("kind", ["wav", "webm", "flac", "mp3", "m4a"])
+def test_a_file_is_not_taken_for_bare_samples(recognizer, kind):
+    stream, content = recognizer.stream(), encode(np.zeros(1600, np.float32), 16000, kind)
+    stream.feed(content[:3])
+    with pytest.raises(AudioError, match="start of an audio file"):
+        stream.feed(content[3:])

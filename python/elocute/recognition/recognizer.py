@@ -1,6 +1,7 @@
 """Speech recognition: what was said, out of a list, a grammar or a language model."""
 
 import math
+import os
 from numbers import Integral, Real
 from typing import Literal, NamedTuple
 
@@ -73,6 +74,7 @@ class Recognizer(Configured):
         beam: float | None = None,
         max_active: int | None = None,
     ) -> None:
+        _check_paths(grammar=grammar, lm=lm, model=model, dictionary=dictionary)
         entries = None if words is None else as_word_list(words)
         task = _task(entries, grammar, lm, loop)
         if search is None:
@@ -176,6 +178,12 @@ def cautious_normalisation(model: AcousticModel) -> _engine.ObserveOptions:
     )
 
 
+def _check_paths(**paths: object) -> None:
+    for name, path in paths.items():
+        if not isinstance(path, str | os.PathLike | None):
+            raise OptionError(f"{name} must be a path, not {type(path).__name__}")
+
+
 def _task(words: object, grammar: object, lm: object, loop: str | None) -> str:
     given = {"list": words, "grammar": grammar, "lm": lm, "phones": loop == "phones" or None}
     tasks = [task for task, value in given.items() if value is not None]
@@ -199,6 +207,8 @@ def _check_choices(
         raise OptionError("selection applies only to search='three-step'")
     if rule is not None and task != "grammar":
         raise OptionError("rule applies only to a grammar")
+    if not isinstance(rule, str | None):
+        raise OptionError(f"rule must be the name of a rule, not {rule!r}")
 
 
 def _tuning(task: str, given: _Defaults) -> _Defaults:

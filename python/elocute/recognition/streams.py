@@ -1,5 +1,6 @@
 """Gather an utterance that comes in chunks, and tell when its speaker has stopped."""
 
+import re
 from collections.abc import Callable
 from numbers import Real
 from typing import Any, Generic, TypeAlias, TypeVar
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from elocute import _engine
 from elocute.audio import load
 from elocute.audio.arrays import check_array, check_rate
-from elocute.audio.recording import check_duration, check_limits
+from elocute.audio.recording import MAX_CHANNELS, check_duration, check_limits
 from elocute.errors import AudioError, OptionError
 
 Outcome = TypeVar("Outcome")
@@ -18,8 +19,10 @@ Chunk: TypeAlias = bytes | bytearray | memoryview | NDArray[Any]
 
 _PCM = np.dtype("<i2")
 _FRAMES_PER_SECOND = 100
-_REMEMBERED_SECONDS = 10  # before the pause; enough to know how loud the speech is
+_REMEMBERED = 1000  # frames before the pause; enough to know how loud the speech is
 _SHORTEST_SPEECH = 10  # frames; less is a click
+_FILE_START = re.compile(rb"RIFF|fLaC|OggS|\x1aE\xdf\xa3|ID3[\x02-\x04]|....ftyp", re.DOTALL)
+_START_BYTES = 8
 
 
 class Stream(Generic[Outcome]):
@@ -39,19 +42,30 @@ class Stream(Generic[Outcome]):
         self._buffer = np.empty(0, np.uint8)  # with room to grow
         self._size = 0  # bytes in use
         self._layout: tuple[np.dtype[Any], int] | None = None  # the first chunk's type and channels
-        self._spoke = False
+        self._channels_first = False
+        self._checked, self._spoke = 0, False  # frames in whole stretches, and if any held speech
         self._result: Outcome | None = None
 
     def feed(self, chunk: Chunk) -> None:
-        """Add an array, [samples] or [samples, channels], or bytes of 16-bit little-endian mono.
+        """Add an array, with or without channels, or bytes of 16-bit little-endian mono.
 
         A chunk that is refused leaves the stream as it was.
         """
         if self._result is not None:
             raise AudioError("the stream is finished: start another for the next utterance")
-        data, layout = _raw(chunk)
+        if isinstance(chunk, memoryview) and chunk.itemsize > 1:
+            chunk = np.asarray(chunk)
+        turned = self._channels_first if self._layout else _has_channels_first(chunk)
+        data, layout = _raw(chunk, turned)
         if not data.size:
             return
+        if self._size < _START_BYTES and _FILE_START.match(
+            self._buffer[: self._size].tobytes() + data[:_START_BYTES].tobytes()
+        ):
+            raise AudioError(
+                "a stream takes bare samples, but this is the start of an audio file: "
+                "decode it first, or give the whole file to `recognize` or `score`"
+            )
         if self._layout not in (None, layout):
             raise AudioError("a chunk's sample type or channels differ from the first chunk's")
         size = self._size + data.size
@@ -62,7 +76,7 @@ class Stream(Generic[Outcome]):
             grown[: self._size] = self._buffer[: self._size]
             self._buffer = grown
         self._buffer[self._size : size] = data
-        self._size, self._layout = size, layout
+        self._size, self._layout, self._channels_first = size, layout, turned
 
     @property
     def partial(self) -> Outcome:
@@ -71,17 +85,19 @@ class Stream(Generic[Outcome]):
 
     @property
     def ended(self) -> bool:
-        """Whether there has been speech, and then none for the stream's `pause`."""
-        shift = self._rate // _FRAMES_PER_SECOND
-        samples = self._samples()
-        frames = len(samples) // shift
+        """Whether there has been speech and then none for the `pause`, or `finish` was called."""
+        if self._result is not None:
+            return True
+        frames = len(self._samples()) // (self._rate // _FRAMES_PER_SECOND)
         if frames <= self._pause:
             return False
-        first = max(frames - self._pause - _REMEMBERED_SECONDS * _FRAMES_PER_SECOND, 0)
-        recent = load(samples[first * shift : frames * shift], self._rate, self._rate)
-        speech = _engine.find_speech(recent.samples, shift) > 0.5
-        self._spoke |= bool(speech.sum() >= _SHORTEST_SPEECH)
-        return self._spoke and bool(speech[-self._pause :].sum() < _SHORTEST_SPEECH // 2)
+        # These stretches lie at fixed places, so it makes no difference when this is read.
+        while not self._spoke and (end := self._checked + _REMEMBERED) <= frames:
+            self._spoke = bool(self._speech(self._checked, end).sum() >= _SHORTEST_SPEECH)
+            self._checked = end
+        speech = self._speech(max(frames - self._pause - _REMEMBERED, 0), frames)
+        spoke = self._spoke or speech.sum() >= _SHORTEST_SPEECH
+        return bool(spoke and speech[-self._pause :].sum() < _SHORTEST_SPEECH // 2)
 
     def finish(self) -> Outcome:
         """Exactly what one call on all the audio gives."""
@@ -90,6 +106,11 @@ class Stream(Generic[Outcome]):
             self._buffer, self._size = np.empty(0, np.uint8), 0
         return self._result
 
+    def _speech(self, start: int, end: int) -> NDArray[np.bool]:
+        shift = self._rate // _FRAMES_PER_SECOND
+        stretch = load(self._samples()[start * shift : end * shift], self._rate, self._rate)
+        return _engine.find_speech(stretch.samples, shift) > 0.5
+
     def _samples(self) -> NDArray[Any]:
         dtype, channels = self._layout or (_PCM, 1)
         whole = self._size - self._size % (dtype.itemsize * channels)
@@ -97,7 +118,11 @@ class Stream(Generic[Outcome]):
         return samples if channels == 1 else samples.reshape(-1, channels)
 
 
-def _raw(chunk: Chunk) -> tuple[NDArray[np.uint8], tuple[np.dtype[Any], int]]:
+def _has_channels_first(chunk: Chunk) -> bool:
+    return isinstance(chunk, np.ndarray) and chunk.ndim == 2 and chunk.shape[1] > MAX_CHANNELS
+
+
+def _raw(chunk: Chunk, channels_first: bool) -> tuple[NDArray[np.uint8], tuple[np.dtype[Any], int]]:
     """A chunk's bytes, its sample type and its number of channels."""
     if isinstance(chunk, bytes | bytearray | memoryview):
         return np.frombuffer(bytes(chunk), np.uint8), (_PCM, 1)
@@ -106,5 +131,6 @@ def _raw(chunk: Chunk) -> tuple[NDArray[np.uint8], tuple[np.dtype[Any], int]]:
     check_array(chunk)
     if chunk.dtype.kind == "f" and not np.isfinite(chunk).all():
         raise AudioError("the audio holds NaN or infinite samples")
+    chunk = chunk.T if channels_first else chunk
     channels = chunk.shape[1] if chunk.ndim == 2 else 1
     return np.ascontiguousarray(chunk).reshape(-1).view(np.uint8), (chunk.dtype, channels)
