@@ -54,12 +54,23 @@ def test_a_manifest_gives_one_table_and_a_file_for_each_id(elocute, tmp_path):
     assert whole == [("../é", "ok"), ("b", "ok"), ("r2", "failed")]
 
 
+def test_long_ids_and_ids_that_differ_only_in_case_each_get_a_file(elocute, tmp_path):
+    ids = ["é" * 150 + "1", "é" * 150 + "2", "Ana", "ana"]
+    manifest = write_manifest(tmp_path, [{"id": name} for name in ids])
+    assert elocute("align", "--manifest", manifest, "--textgrid", "out").status == 0
+    names = [path.name for path in (tmp_path / "out").iterdir()]
+    assert len({name.lower() for name in names}) == len(ids)
+    assert "Ana.TextGrid" in names
+
+
 @pytest.mark.parametrize(
     "arguments",
     [
         ["take.flac", PROMPT, "--html", "take.flac"],
         ["take.flac", PROMPT, "--html", "same", "--csv", "same"],
         ["take.flac", PROMPT, "--csv", "no/folder.csv"],
+        ["take.flac", PROMPT, "--ctm", "-"],
+        ["--manifest", "list.jsonl", "--html", "same", "--csv", "same"],
         ["take.flac", "", "--csv", "list.jsonl"],
         ["--manifest", "list.jsonl", "--csv", "list.jsonl"],
         ["--manifest", "list.jsonl", "--html", "take.flac"],

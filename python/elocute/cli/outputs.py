@@ -1,7 +1,9 @@
 """Write the report and the exports that a command line asks for."""
 
+import hashlib
 import os
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -16,13 +18,14 @@ Files: TypeAlias = Mapping[str, Path | None]  # by format: html, textgrid, ctm, 
 Saver: TypeAlias = Callable[[Row, Any], None]
 
 _SUFFIXES = {"html": ".html", "textgrid": ".TextGrid"}  # the formats that hold one recording
-_UNSAFE_IN_NAMES = re.compile(r'^\.|[\x00-\x1f<>:"/\\|?*%]')
+_UNSAFE_IN_NAMES = re.compile(r'^\.|[\x00-\x1f<>:"/\\|?*%\ud800-\udfff]')
+_LONGEST_STEM = 200  # bytes; a name may have 255, and its temporary twin is longer
 
 
 def check_output(output: Path, *others: Path | str | None) -> None:
     """Refuse before the long work, not after it."""
     target = Path(os.path.realpath(output))
-    replaceable = target.is_file() or not target.exists()
+    replaceable = output.is_file() or not (output.exists() or str(output) == "-")
     if not (replaceable and target.parent.is_dir() and os.access(target.parent, os.W_OK)):
         raise OptionError(f"cannot write {output}: it must be a file in a writable folder")
     if any(path and os.path.realpath(path) == str(target) for path in others):
@@ -37,7 +40,8 @@ def saving(files: Files, in_use: Iterable[Path | str | None], many: bool) -> Ite
     """
     wanted = {kind: path for kind, path in files.items() if path is not None}
     folders = {kind: wanted.pop(kind) for kind in _SUFFIXES if many and kind in wanted}
-    taken = list(in_use)
+    taken = [*in_use, *folders.values()]
+    names: set[str] = set()
     for path in wanted.values():
         check_output(path, *taken)
         taken.append(path)
@@ -49,6 +53,7 @@ def saving(files: Files, in_use: Iterable[Path | str | None], many: bool) -> Ite
             streams["csv"].write(encoded(CSV_HEADER))
 
         def save(row: Row, outcome: Timed | Failure) -> None:
+            stem = _new_stem(row.id, names)  # also for a failure, so that a rerun renames nothing
             if isinstance(outcome, Failure):
                 if "csv" in streams:
                     failed = {"unit": "recording", "status": "failed"}
@@ -57,7 +62,7 @@ def saving(files: Files, in_use: Iterable[Path | str | None], many: bool) -> Ite
             for kind, stream in streams.items():
                 stream.write(encoded(_text(kind, row, outcome).removeprefix(CSV_HEADER)))
             for kind, folder in folders.items():
-                write_text(folder / _file_name(row.id, kind), _text(kind, row, outcome))
+                write_text(folder / (stem + _SUFFIXES[kind]), _text(kind, row, outcome))
 
         yield save
 
@@ -70,7 +75,12 @@ def _text(kind: str, row: Row, result: Timed) -> str:
     return WRITERS[kind](result, row.id)
 
 
-def _file_name(row_id: str, kind: str) -> str:
-    """Escaped as in a URL, so that no id leads out of the folder and no two share a name."""
-    escaped = _UNSAFE_IN_NAMES.sub(lambda found: f"%{ord(found[0]):02X}", row_id)
-    return escaped + _SUFFIXES[kind]
+def _new_stem(row_id: str, taken: set[str]) -> str:
+    """A name that stays in the folder, and is the id's alone even where letter case is ignored."""
+    stem = _UNSAFE_IN_NAMES.sub(lambda found: f"%{ord(found[0]):02X}", row_id)
+    whole, folded = stem.encode(), unicodedata.normalize("NFD", stem).casefold()
+    if len(whole) > _LONGEST_STEM or folded in taken:
+        digest = hashlib.sha256(whole).hexdigest()[:12]
+        stem = f"{whole[:_LONGEST_STEM].decode(errors='ignore')}~{digest}"
+    taken.add(folded)
+    return stem
