@@ -76,6 +76,19 @@ def test_a_manifest_s_transcripts_join_the_text(elocute, tmp_path):
     assert ran.out == "go on\nstop\nfata are pere\n"
 
 
+def test_a_transcript_s_markers_are_not_words(elocute, tmp_path):
+    manifest = write_manifest(tmp_path, [{"text": "<s> go [noise] ++BREATH++ on !SIL </s>"}])
+    assert elocute("lm", "clean", "--manifest", manifest).out == "go on\n"
+
+
+def test_a_table_is_text_unless_it_lists_recordings(elocute):
+    Path("list.csv").write_text("id,audio,text\nr1,a.wav,Go on.\n")
+    ran = elocute("lm", "clean", "list.csv")
+    assert (ran.status, "give it as --manifest" in ran.err) == (2, True)
+    Path("column.csv").write_text('Go on.\n"Yes, stop."\n')
+    assert elocute("lm", "clean", "column.csv").out == "go on\nyes stop\n"
+
+
 def test_diacritics_are_restored_in_a_pipe_whatever_the_terminal_s_encoding(elocute):
     elocute("lm", "estimate", "text.txt", "--output", "a.arpa")
     process = start(

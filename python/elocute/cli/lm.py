@@ -1,6 +1,7 @@
 """`elocute lm`: make and measure n-gram language models."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,6 +13,7 @@ from elocute.cli import options
 from elocute.cli.lines import Output, lines_in, lines_out
 from elocute.cli.outputs import check_output
 from elocute.cli.terminal import note, show, show_json
+from elocute.errors import ManifestError
 from elocute.reports.cells import plain
 from elocute.reports.language import fit_table
 
@@ -181,14 +183,25 @@ def translate(
 
 def _text(files: list[Path] | None, manifest: Path | None) -> Iterator[str]:
     from elocute.batch import read_manifest
+    from elocute.training.markers import without_markers
 
     if not files and not manifest:
         raise typer.BadParameter("give some TEXT files, or --manifest")
     for file in files or ():
-        if file.suffix.lower() == ".jsonl":
+        if _is_manifest(file):
             raise typer.BadParameter(f"{file} is not plain text: give it as --manifest")
-    transcripts = (row.text for row in read_manifest(manifest)) if manifest else ()
-    return chain(transcripts, lines_in(files or ()))
+    rows = read_manifest(manifest) if manifest else ()
+    return chain((without_markers(row.text) for row in rows), lines_in(files or ()))
+
+
+def _is_manifest(file: Path) -> bool:
+    """A table without recordings may be a column of sentences, which is text."""
+    from elocute.batch import read_manifest
+
+    if file.suffix.lower() in (".csv", ".tsv") and file.is_file():
+        with suppress(ManifestError):
+            return any(row.audio for row in read_manifest(file))
+    return file.suffix.lower() == ".jsonl"
 
 
 def _words(path: Path | None) -> set[str] | None:

@@ -1,6 +1,5 @@
 """Turn a dictionary into a phone set, and a corpus's texts into pronunciations."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -17,18 +16,17 @@ from elocute.models.parameters import SILENCE
 from elocute.text import Token, tokenize
 from elocute.text.characters import normalize
 from elocute.training import g2p
+from elocute.training.markers import MARKER, without_markers
 
 Entries: TypeAlias = Mapping[str, Sequence[Pronunciation]]
 Transcript: TypeAlias = Sequence[Sequence[Reading]]  # per word, every way to read it
 
 MAX_PHONES = 254  # the table of contexts grows with the cube of this
-# <s>, <sil>, [noise], ++BREATH++, !SIL: the silence model takes whatever they stand for.
-_MARKER = re.compile(r"<[^\s<>]*>|\[[^\s\[\]]*\]|\+\+[^\s+]+\+\+|!SIL\b", re.IGNORECASE)
 
 
 def speech_entries(dictionary: Entries) -> tuple[Entries, tuple[str, ...]]:
     """The entries without markers, silence or ARPAbet's stress digits, and the phones they use."""
-    words = {word: ways for word, ways in dictionary.items() if not _MARKER.fullmatch(word)}
+    words = {word: ways for word, ways in dictionary.items() if not MARKER.fullmatch(word)}
     symbols = {symbol for ways in words.values() for way in ways for symbol in way}
     names = {symbol: symbol for symbol in symbols if symbol.upper() != SILENCE}
     if all(symbol.upper().rstrip("012") in {*ARPABET, "AX"} for symbol in names):
@@ -68,7 +66,7 @@ class Transcriber:
         for row in rows:
             checkpoint()
             try:
-                tokens = () if row.problem else tokenize(_MARKER.sub(" ", row.text))
+                tokens = () if row.problem else tokenize(without_markers(row.text))
                 found.append((row, [self._readings(token) for token in tokens]))
             except (ModelError, TextError) as error:
                 found.append((replace(row, problem=str(error)), []))
