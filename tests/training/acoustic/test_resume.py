@@ -60,3 +60,10 @@ def test_the_users_own_files_are_left_alone(toy, tmp_path, name):
     with pytest.raises(OptionError):
         train(toy.manifest, toy.dictionary, tmp_path / "output")
     assert path.read_text() == "mine"
+
+
+def test_a_model_that_lost_its_dictionary_is_not_taken_for_finished(toy, tmp_path):
+    folder = shutil.copytree(toy.model, tmp_path / "model")
+    (folder / "dictionary.dict").unlink()
+    train(toy.manifest, toy.dictionary, folder, **toy.sizes)
+    assert (folder / "dictionary.dict").read_bytes() == (toy.model / "dictionary.dict").read_bytes()

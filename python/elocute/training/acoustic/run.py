@@ -101,7 +101,8 @@ class Job:
     def run(self, output: StrPath, overwrite: bool, workers: Workers, log: Log | None) -> Report:
         with workspace.opened(output, self._fingerprint(), overwrite) as space:
             if not space.ours(space.work):
-                if not overwrite and (finished := space.ours(space.folder)):
+                finished = None if overwrite else space.ours(space.folder)
+                if finished and (space.folder / trained.DICTIONARY_FILE).exists():
                     return Report(finished.name, None, ())
                 space.clear()
                 workspace.write_dictionary(space.work, self.dictionary)
