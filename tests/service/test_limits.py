@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 import httpx
 import pytest
+from websockets.sync.client import connect
 
 from elocute.cancellation import checkpoint
 from elocute.service import Limits, create_app
@@ -84,3 +85,11 @@ def test_work_stops_when_its_client_leaves():
         with pytest.raises(httpx.ReadTimeout):
             client.post("score", **FORM, timeout=0.3)
         wait_until(lambda: admitted(client) == 0)
+
+
+def test_live_recognition_can_be_turned_off():
+    with (
+        held(streams=0) as (client, _),
+        connect(str(client.base_url.copy_with(scheme="ws", path="/live")), proxy=None) as live,
+    ):
+        assert "live recognition is off" in live.recv(30)

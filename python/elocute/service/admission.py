@@ -46,7 +46,8 @@ class Workers:
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
         self.requests = Seats(limits.workers + limits.queue, "the queue is full: try again shortly")
-        self.streams = Seats(limits.streams, "too many live streams are open: try again shortly")
+        busy = "too many live streams are open: try again shortly"
+        self.streams = Seats(limits.streams, busy if limits.streams else "live recognition is off")
         self._pool = ThreadPoolExecutor(limits.workers, thread_name_prefix="elocute-service")
 
     async def run(self, work: Callable[[], T], request: Request | None = None) -> T:
