@@ -46,8 +46,8 @@ void bind_language(py::module_& module) {
       .def("add", pass<&NGramBuilder::add>, "words"_a, "log_probabilities"_a, "backoffs"_a)
       .def("finish", &NGramBuilder::finish, py::call_guard<WithoutGil>());
   py::class_<LanguageOptions>(module, "LanguageOptions")
-      .def(py::init<float, float, float, float>(), "weight"_a, "word_penalty"_a,
-           "silence_penalty"_a, "noise_penalty"_a);
+      .def(py::init<float, float, float, float, float>(), "weight"_a, "word_penalty"_a,
+           "silence_penalty"_a, "noise_penalty"_a, "phone_penalty"_a = 0.f);
 }
 
 }  // namespace

@@ -118,6 +118,12 @@ void MixtureScorer::score(int block, int senone, Lanes& out) {
   }
 }
 
+int MixtureScorer::senones_per_pass() const {
+  constexpr int kCachedFloats = 80'000;  // well inside any second-level cache
+  if (model_.codebooks() < senones()) return senones();
+  return 1 + kCachedFloats / (2 * model_.dimension_) / model_.gaussians_;
+}
+
 void MixtureScorer::shares(int block, int senone, Lanes* out) {
   if (block != block_) start_block(block);
   const size_t gaussians = model_.gaussians_, streams = model_.stream_widths_.size();

@@ -44,6 +44,7 @@ class MixtureScorer final : public StateScorer {
   int frames() const override { return features_.frames(); }
   int senones() const override { return model_.senones(); }
   void score(int block, int senone, Lanes& out) override;
+  int senones_per_pass() const override;
   // For training: each Gaussian's share of the senone's likelihood, as [streams, gaussians].
   void shares(int block, int senone, Lanes* out);
 

@@ -15,6 +15,9 @@ class StateScorer {
   // A senone's finite natural-log scores over a block of frames. Work shared between senones is
   // kept until another block is asked for, so ask block by block.
   virtual void score(int block, int senone, Lanes& out) = 0;
+
+  // How many senones are best taken through all the frames together, when all are wanted.
+  virtual int senones_per_pass() const { return senones(); }
 };
 
 // Every score of the first `senones` senones, as [senones, frames].

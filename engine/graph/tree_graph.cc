@@ -23,7 +23,8 @@ TreeGraph::TreeGraph(std::shared_ptr<const HmmSet> hmms, std::shared_ptr<const L
   require(vocabulary_.highest_phone() < hmms_->phones() && hmms_->phones() <= 256,
           "the vocabulary does not match the phones");
   require(options.weight > 0 && std::isfinite(options.weight + options.word_penalty) &&
-              options.silence_penalty >= 0 && options.noise_penalty >= 0,
+              options.silence_penalty >= 0 && options.noise_penalty >= 0 &&
+              options.phone_penalty >= 0,
           "the language weight or a penalty is out of range");
 }
 
@@ -179,7 +180,8 @@ void TreeGraph::lead_into_tree(const Place& from, int first, int last, int posit
     if (right != kNone) {
       const int hmm =
           hmms_->hmm(position ? Position::kInternal : Position::kBegin, phone, left, right);
-      lead_to({Kind::kBranch, 0, 0, at, from.state, begin, end, hmm}, best_weight(begin, end));
+      lead_to({Kind::kBranch, 0, 0, at, from.state, begin, end, hmm}, best_weight(begin, end),
+              -options_.phone_penalty);
       return;
     }
     for (int choice = begin; choice < end; ++choice) {

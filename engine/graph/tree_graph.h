@@ -14,6 +14,7 @@ namespace elocute {
 struct LanguageOptions {
   float weight = 1;  // multiplies the language's log probabilities
   float word_penalty = 0, silence_penalty = 0, noise_penalty = 0;
+  float phone_penalty = 0;  // for each but a word's last; more phones can fit any sound better
 };
 
 // It grows as it is read, so it belongs to one call. Labels are word numbers.

@@ -7,7 +7,8 @@ Decoder::Decoder(std::shared_ptr<const HmmSet> hmms, std::shared_ptr<const Langu
                  const LanguageOptions& weights, const SearchOptions& search, int frames)
     : graph_(std::move(hmms), std::move(language), weights),
       beam_(graph_, search, frames),
-      frames_left_(frames) {}
+      frames_left_(frames),
+      phone_penalty_(weights.phone_penalty) {}
 
 void Decoder::advance(StateScorer& scorer, int start, int end) {
   beam_.advance(scorer, start, end);
@@ -26,6 +27,7 @@ Transcript Decoder::transcript() {
     if (segment.position == 0) start = segment.start, before = score;
     score += segment.score;
     if (segment.ended_word == kNone) continue;
+    before -= phone_penalty_ * static_cast<float>(segment.position);
     transcript.words.push_back({segment.ended_word, start, segment.end,
                                 static_cast<float>(score - before), beam_.lead(segment, score)});
   }

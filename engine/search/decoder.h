@@ -9,7 +9,7 @@ namespace elocute {
 // Over frames [start, end).
 struct FoundWord {
   int word, start, end;
-  float score;  // acoustic and language together
+  float score;  // acoustic and language together, without the phone penalties
   float lead;   // over the best other word that ended with it; infinite if none did
 };
 
@@ -39,6 +39,7 @@ class Decoder {
   TreeGraph graph_;
   Beam<TreeGraph> beam_;
   int frames_left_;
+  float phone_penalty_;
 };
 
 }  // namespace elocute

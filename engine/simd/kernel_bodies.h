@@ -78,9 +78,9 @@ struct KernelBodies {
     }
   }
 
-  // Twelve sums hide the latency of two multiply-add units and still fit sixteen registers.
-  // The rows left over go through ever smaller tiles.
-  template <class Weight, int kRows = 12 / kVectors>
+  // Twelve sums hide the latency of two multiply-add units and still fit sixteen registers; AVX-512
+  // has room for a usual mixture's sixteen. The rows left over go through ever smaller tiles.
+  template <class Weight, int kRows = kVectors == 1 ? 16 : 12 / kVectors>
   static void affine(const Weight* weights, const Weight* bias, int rows, int columns,
                      const Lanes* in, Lanes* out) {
     for (; rows >= kRows; rows -= kRows) {

@@ -257,7 +257,12 @@ class NGramBuilder:
 
 class LanguageOptions:
     def __init__(
-        self, weight: float, word_penalty: float, silence_penalty: float, noise_penalty: float
+        self,
+        weight: float,
+        word_penalty: float,
+        silence_penalty: float,
+        noise_penalty: float,
+        phone_penalty: float = 0.0,
     ) -> None: ...
 
 class BackgroundScorer(StateScorer):

@@ -10,8 +10,10 @@ from hypothesis import strategies as st
 from elocute import _engine
 from engine.test_search import NOISE, PHONES, SENONES, SILENCE, UNPRUNED, Arc, Hmms, random_hmms
 
-WEIGHT, WORD_PENALTY, SILENCE_PENALTY, NOISE_PENALTY = 2.0, 1.5, 1.0, 3.0
-WEIGHTS = _engine.LanguageOptions(WEIGHT, WORD_PENALTY, SILENCE_PENALTY, NOISE_PENALTY)
+WEIGHT, WORD_PENALTY, SILENCE_PENALTY, NOISE_PENALTY, PHONE_PENALTY = 2.0, 1.5, 1.0, 3.0, 0.5
+WEIGHTS = _engine.LanguageOptions(
+    WEIGHT, WORD_PENALTY, SILENCE_PENALTY, NOISE_PENALTY, PHONE_PENALTY
+)
 HOMOPHONES = 0.1  # what breaking their ties may cost a sentence
 
 pronunciations = st.lists(st.integers(0, SILENCE - 1), min_size=1, max_size=4)
@@ -33,7 +35,13 @@ def check(rng, lexicon, language, arcs, finals, nbest):
     """`arcs` and `finals` spell the language out, from state 0."""
     hmms, end = random_hmms(rng, int(rng.integers(1, 4)), rng.random() < 0.5).compile(), len(finals)
     spelled = [
-        Arc(source, target, way, WEIGHT * weight - WORD_PENALTY, word)
+        Arc(
+            source,
+            target,
+            way,
+            WEIGHT * weight - WORD_PENALTY - PHONE_PENALTY * (len(way) - 1),
+            word,
+        )
         for source, target, word, weight in arcs
         for way in lexicon[word]
     ]

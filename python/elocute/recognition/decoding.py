@@ -15,7 +15,7 @@ from elocute.recognition.shortcut import SIZE, Shortcut
 from elocute.transcripts import Alternative, RecognizedWord
 
 MAX_ISOLATED_SECONDS = 60
-_MARGIN = 20  # frames kept on each side of an isolated word, for sounds too weak to be detected
+_MARGIN = 12  # frames kept on each side of an isolated word, for sounds too weak to be detected
 _WIDER_SEARCHES = (300.0, 5_000), (1500.0, 20_000)  # beam and max_active
 
 _Outcome: TypeAlias = tuple[list[Found], list[tuple[list[int], float]]]
@@ -64,12 +64,15 @@ class Decoding:
         if self.isolated:
             first, last = self._around(np.flatnonzero(speech)[[0, -1]].tolist())
             features, speech = _engine.Frames(features.array[:, first:last]), speech[first:last]
-        scorer = self.scorer(features)
+        mixtures = self.model.mixtures
         outcome: _Outcome = [], []
-        if self.shortcut:
+        if self.shortcut:  # choosing the short list needs only a rough look
+            rough = _engine.HalfRateScorer(mixtures, features)
+            scorer = _engine.BackgroundScorer(rough, self.model.plain_hmms)
             shortlist = self.shortcut.shortlist(scorer, max(SIZE, 2 * nbest))
-            outcome = self._search(shortlist, scorer, nbest)
+            outcome = self._search(shortlist, _engine.MixtureScorer(mixtures, features), nbest)
         if not outcome[0]:
+            scorer = self.scorer(features)
             outcome = self._search(self.language.compiled, scorer, nbest)
         return Decoded(*outcome, Yardstick.of(scorer.best.array, speech), first)
 

@@ -27,6 +27,7 @@ MAX_NBEST = 100
 _LONG_LIST = 5_000  # words, past which the search must be sparing
 _PRIOR_FRAMES, _WARP_FRAMES = 80.0, 50.0  # of speech, which the priors count as
 _SILENCE_PENALTY, _NOISE_PENALTY = 10.0, 40.0
+_LIST_PHONE_PENALTY = 8.0  # elsewhere, the language keeps rare long words in check
 
 
 class _Defaults(NamedTuple):
@@ -103,7 +104,12 @@ class Recognizer(Configured):
             acoustic,
             language,
             [acoustic.hmms] * (units != "phones") + [acoustic.plain_hmms] * (units != "triphones"),
-            _engine.LanguageOptions(*tuning[:2], _SILENCE_PENALTY, _NOISE_PENALTY),
+            _engine.LanguageOptions(
+                *tuning[:2],
+                _SILENCE_PENALTY,
+                _NOISE_PENALTY,
+                _LIST_PHONE_PENALTY * (task == "list"),
+            ),
             *tuning[2:],
             closed=task in ("list", "grammar"),
             isolated=task == "list",
