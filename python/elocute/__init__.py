@@ -31,7 +31,6 @@ from elocute.transcripts import Alternative, Recognition, RecognizedWord
 if TYPE_CHECKING:
     from elocute.batch import Failure
     from elocute.prosody.comparison import Comparison
-    from elocute.prosody.imitation import Reference, compare
     from elocute.prosody.tracks import formants, pitch
     from elocute.recognition.aligner import Aligner
     from elocute.recognition.features import mfcc
@@ -41,6 +40,7 @@ if TYPE_CHECKING:
     from elocute.recognition.streams import Stream
     from elocute.reports.exports import export
     from elocute.reports.html.report import Report
+    from elocute.scoring.imitation import Reference, compare
     from elocute.scoring.scorer import Scorer
 else:
     _HOMES = {
@@ -48,9 +48,9 @@ else:
         "Comparison": "prosody.comparison",
         "Failure": "batch",
         "Prompt": "recognition.prompt",
-        "Reference": "prosody.imitation",
+        "Reference": "scoring.imitation",
         "Scorer": "scoring.scorer",
-        "compare": "prosody.imitation",
+        "compare": "scoring.imitation",
         "Report": "reports.html.report",
         "Recognizer": "recognition.recognizer",
         "Speaker": "recognition.speaker",

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import elocute
+from accents import speak
 from elocute import demo
 from elocute.audio import load
 from elocute.prosody.likeness import Points
@@ -144,3 +145,26 @@ def test_bad_input_is_named(reference):
         elocute.compare(demo.AUDIO, demo.AUDIO)
     with pytest.raises(elocute.TimeLimitError):
         reference.compare(demo.AUDIO, timeout=1e-9)
+
+
+def test_another_sentence_has_only_a_timbre(reference):
+    text, other = "Please bring fresh bread.", SAMPLES[::-1].copy()
+    spoken = speak("en-us", text)
+    for found, whose in (
+        (elocute.compare(demo.AUDIO, spoken, text), "learner's recording"),
+        (elocute.compare(spoken, demo.AUDIO, text), "reference"),
+        (reference.compare(other, sample_rate=RATE), "learner's recording"),
+    ):
+        assert (found.rhythm, found.intonation, found.details.differences) == (None, None, ())
+        assert found.details.reasons["rhythm"].endswith(f"the text is said in the {whose}")
+        assert found.timbre is not None
+
+
+def test_half_a_reading_or_a_noise_has_no_rhythm(compare, words):
+    found = compare(SAMPLES[: round(words[BIG].end * RATE)])
+    assert (found.rhythm, found.intonation) == (None, None)
+    assert "left out" in found.details.reasons["intonation"]
+    noise = np.random.default_rng(0).normal(0, 0.001, 4 * RATE)
+    noise[RATE : 2 * RATE] *= 100
+    found = compare(noise)
+    assert (found.rhythm, found.intonation, found.timbre) == (None, None, None)

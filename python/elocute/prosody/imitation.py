@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from elocute.audio import Audio
 from elocute.cancellation import limit
-from elocute.errors import AudioError, OptionError
+from elocute.errors import AudioError
 from elocute.files import StrPath
 from elocute.lexicon import Reading
 from elocute.lexicon.extra import Extra
@@ -23,7 +23,7 @@ from elocute.recognition.configured import Configured
 from elocute.recognition.graphs import SearchGraph, Take, sentence_graph
 from elocute.recognition.listener import Heard, Listener
 from elocute.recognition.prompt import Prompt, as_prompt
-from elocute.results import Word
+from elocute.results import Status, Word
 
 KIND, FILE = "imitation", "imitation.npz"
 SCORES = "rhythm", "word_rhythm", "intonation", "timbre", "formant_timbre"
@@ -49,14 +49,8 @@ class Measures(NamedTuple):
     details: dict[str, Any]
 
 
-class Reference(Configured):
-    """A model reading, prepared once for many learners. Threads can share it, and it pickles.
-
-    `model`, `dictionary` and `lexicon` are as for `Aligner`.
-
-    >>> reference = Reference("teacher.wav", "The airport is so big.")
-    >>> reference.compare("take.webm").intonation
-    """
+class ModelReading(Configured):
+    """A reading, measured, for others to be compared with. It is taken to be of the text."""
 
     def __init__(
         self,
@@ -78,6 +72,7 @@ class Reference(Configured):
                 takes = self._align(graph, heard)
             except AudioError as error:
                 raise AudioError(f"the reference: {error}") from error
+            self._status = self._status_of(heard)
             self._samples = heard.recording.samples.copy()
             self._template = self._template_of(heard, takes)
             self._own = _analyse(heard, tuple(self._template.words))
@@ -89,7 +84,7 @@ class Reference(Configured):
 
     def __reduce__(self) -> tuple[Any, ...]:
         rate = self._listener.model.settings.sample_rate
-        return partial(Reference, sample_rate=rate, **self._options), (self._samples, self._prompt)
+        return partial(type(self), sample_rate=rate, **self._options), (self._samples, self._prompt)
 
     @property
     def text(self) -> str:
@@ -121,14 +116,18 @@ class Reference(Configured):
             heard = self._listener.hear(learner, sample_rate)
         except AudioError as error:
             raise AudioError(f"the learner's recording: {error}") from error
+        status = self._status_of(heard)
         try:
-            template = self._template_of(heard, self._align(self._graph, heard))
+            takes = self._align(self._graph, heard)
+            for whose, own in ("reference", self._status), ("learner's recording", status):
+                if own != "ok":
+                    raise AudioError(f"{_MISREADINGS[own]} in the {whose}")
         except AudioError as error:
             theirs = _analyse(heard, (), str(error))
         else:
-            theirs = _analyse(heard, matched(self._template, template))
+            theirs = _analyse(heard, matched(self._template, self._template_of(heard, takes)))
         found = Measures({}, {}, {})
-        if self._voice and theirs.voice is not None:
+        if self._voice and theirs.voice is not None and "no_speech" not in (status, self._status):
             ratio = found.values["timbre"] = self._voice.likelihood_ratio(theirs.voice)
             found.details["likelihood_ratio"] = round(ratio, 3)
         if not theirs.problem:
@@ -137,6 +136,9 @@ class Reference(Configured):
             if name not in found.values:
                 found.reasons[name] = theirs.problem or _REASONS[name]
         return theirs.rendition, found
+
+    def _status_of(self, heard: Heard) -> Status:
+        return "ok"
 
     def _align(self, graph: SearchGraph, heard: Heard) -> list[Take]:
         if np.count_nonzero(heard.observation.speech > 0.5) < _SPEECH_FRAMES:
@@ -157,6 +159,11 @@ class Reference(Configured):
         return (tuple(part._replace(pronunciations=(tuple(phones),)) for part, phones in said),)
 
 
+_MISREADINGS = {
+    "no_speech": "nobody speaks",
+    "off_script": "something other than the text is said",
+    "partial": "part of the text is left out",
+}
 _FEW_VOWELS = f"fewer than {FEWEST} vowels are voiced in both readings"
 _REASONS = {
     "rhythm": f"the text has fewer than {FEWEST} phones",
@@ -165,45 +172,6 @@ _REASONS = {
     "timbre": f"a reading has less than {_FEWEST_FRAMES / 100} s of voiced speech",
     "formant_timbre": _FEW_VOWELS,
 }
-
-
-def compare(
-    learner: Audio,
-    reference: Audio | Reference,
-    text: str | Prompt | None = None,
-    *,
-    sample_rate: int | None = None,
-    model: StrPath | None = None,
-    dictionary: StrPath | None = None,
-    lexicon: Extra | None = None,
-    timeout: float | None = None,
-) -> Comparison:
-    """Score how closely a learner imitates a reference in rhythm, intonation and timbre.
-
-    `sample_rate` is that of whichever are arrays. A prepared `Reference` needs no text.
-
-    >>> compare("take.webm", "teacher.wav", "The airport is so big.").rhythm
-    """
-    arrays = [isinstance(audio, np.ndarray) for audio in (learner, reference)]
-    rates = [sample_rate if is_array or not any(arrays) else None for is_array in arrays]
-    with limit(timeout):
-        if isinstance(reference, Reference):
-            if any(option is not None for option in (model, dictionary, lexicon)):
-                raise OptionError("give model, dictionary and lexicon to the Reference itself")
-            if text is not None and as_prompt(text, None).text != reference.text:
-                raise OptionError(f"the reference was prepared for {reference.text[:60]!r}")
-        elif text is None:
-            raise OptionError("give the text that both recordings read")
-        else:
-            reference = Reference(
-                reference,
-                text,
-                sample_rate=rates[1],
-                model=model,
-                dictionary=dictionary,
-                lexicon=lexicon,
-            )
-        return reference.compare(learner, sample_rate=rates[0])
 
 
 def _analyse(heard: Heard, words: tuple[Word, ...], problem: str | None = None) -> Analysis:

@@ -7,9 +7,9 @@ from typing import Any
 
 from elocute.models.loading import load_model
 from elocute.prosody.comparison import Comparison
-from elocute.prosody.imitation import compare
 from elocute.recognition.aligner import Aligner
 from elocute.recognition.recognizer import Recognizer
+from elocute.scoring.imitation import compare
 from elocute.scoring.scorer import Scorer
 
 

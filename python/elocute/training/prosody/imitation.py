@@ -41,7 +41,7 @@ def rebuild(data: Path, output: Path) -> None:
     random = np.random.default_rng(0)
     pairs = defaultdict(list)
     for sentence in native:
-        reference = imitation.Reference(sentence.samples, sentence.text, sample_rate=RATE)
+        reference = imitation.ModelReading(sentence.samples, sentence.text, sample_rate=RATE)
         for samples, targets in _resyntheses(sentence, random):
             measures = reference.measure(samples, RATE)[1].values
             for name in targets.keys() & measures.keys():
