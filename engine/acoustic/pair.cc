@@ -10,7 +10,7 @@ namespace {
 constexpr int kPositions = 4;
 
 // The tables of the paired set, in which each HMM has a transition matrix of its own.
-struct Tables {
+struct PairedTables {
   std::vector<int> hmm_of_context, senones, matrix_of_hmm;
   std::vector<float> transitions;
 
@@ -42,7 +42,7 @@ HmmSet pair_hmms(const HmmSet& first, const HmmSet& second, const PairedPhones& 
               all_in(first, phones.in_first) && all_in(second, phones.in_second) &&
               phones.first_senones >= first.senone_count(),
           "the paired phones do not match the two sets");
-  Tables tables;
+  PairedTables tables;
   std::vector<bool> filler(count);
   std::vector<int> copies[2];  // per set and HMM, its number in the tables, or -1
   for (int position = 0; position < kPositions; ++position) {

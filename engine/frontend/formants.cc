@@ -14,8 +14,7 @@
 namespace elocute {
 namespace {
 
-constexpr double kPi = std::numbers::pi;
-constexpr int kOrder = 10, kLength = 3 * kProsodyShift, kFftSize = 512;
+constexpr int kOrder = 10, kWindowLength = 3 * kProsodyShift, kSpectrumSize = 512;
 constexpr double kEdge = 90;     // hertz; a root this near either end only shapes the slope
 constexpr double kWidest = 900;  // hertz of bandwidth
 
@@ -61,7 +60,8 @@ bool refine(const Polynomial& polynomial, Roots& roots) {
 
 Roots spread_roots() {
   Roots roots;
-  for (int i = 0; i < kOrder; ++i) roots[i] = std::polar(0.9, 2 * kPi * (i + 0.4) / kOrder);
+  for (int i = 0; i < kOrder; ++i)
+    roots[i] = std::polar(0.9, 2 * std::numbers::pi * (i + 0.4) / kOrder);
   return roots;
 }
 
@@ -70,8 +70,8 @@ void write_formants(const Roots& roots, double ceiling, float* hertz, float* ban
   int count = 0;
   for (const Complex& root : roots) {
     if (root.imag() <= 0) continue;
-    const double centre = std::arg(root) * ceiling / kPi;
-    const double width = -std::log(std::norm(root)) * ceiling / kPi;
+    const double centre = std::arg(root) * ceiling / std::numbers::pi;
+    const double width = -std::log(std::norm(root)) * ceiling / std::numbers::pi;
     if (kEdge < centre && centre < ceiling - kEdge && width < kWidest) {
       found[count++] = {centre, width};
     }
@@ -88,13 +88,13 @@ void write_formants(const Roots& roots, double ceiling, float* hertz, float* ban
 FormantTrack track_formants(std::span<const float> samples, float ceiling) {
   require(!samples.empty(), "the recording is empty");
   require(3000 <= ceiling && ceiling <= kProsodyRate / 2, "the ceiling is out of range");
-  const Spectrum spectrum({.length = kLength, .fft_size = kFftSize, .remove_dc = true});
-  const int top = static_cast<int>(std::lround(ceiling * kFftSize / kProsodyRate));
+  const Spectrum spectrum({.length = kWindowLength, .fft_size = kSpectrumSize, .remove_dc = true});
+  const int top = static_cast<int>(std::lround(ceiling * kSpectrumSize / kProsodyRate));
   std::vector<float> cosines;
   for (int lag = 0; lag <= kOrder; ++lag) {
     for (int bin = 0; bin <= top; ++bin) {
       const double weight = bin == 0 || bin == top ? 0.5 : 1;
-      cosines.push_back(static_cast<float>(weight * std::cos(kPi * bin * lag / top)));
+      cosines.push_back(static_cast<float>(weight * std::cos(std::numbers::pi * bin * lag / top)));
     }
   }
 
@@ -117,8 +117,8 @@ FormantTrack track_formants(std::span<const float> samples, float ceiling) {
       // Each frame starts from the last one's roots, which are seldom far off.
       if (refine(predictor(correlation), roots)) {
         const size_t at = static_cast<size_t>(first + lane) * kFormants;
-        write_formants(roots, static_cast<double>(top) * kProsodyRate / kFftSize, &track.hertz[at],
-                       &track.bandwidths[at]);
+        write_formants(roots, static_cast<double>(top) * kProsodyRate / kSpectrumSize,
+                       &track.hertz[at], &track.bandwidths[at]);
       } else {
         roots = spread_roots();
       }

@@ -12,15 +12,22 @@ FLAGS := -std=c++20 -fno-math-errno -fno-trapping-math -Wall -Wextra -Werror -pt
   -I. -isystem $(HEADERS)
 
 # The kernels come last and narrowest first, as in setup.py.
-X86 := engine/simd/sse2.cc engine/simd/avx2.cc engine/simd/avx512.cc
-ARM := engine/simd/neon.cc
-SOURCES := $(filter-out $(X86) $(ARM),$(wildcard engine/*/*.cc tests/engine/*.cc))
+X86 := sse2 avx2 avx512
+ARM := neon
 ON_ARM := $(filter aarch64 arm64,$(shell uname -m))
 HOST := $(if $(ON_ARM),$(ARM),$(X86))
-%/avx2.o: FLAGS += -mavx2 -mfma
-%/avx512.o: FLAGS += -mavx512bw -mfma
+KERNELS := $(patsubst %,engine/simd/%.cc,$(X86) $(ARM))
+EVERYTHING := $(wildcard engine/*.h engine/*/* tests/engine/*.cc tests/engine/*.h)
 
-%/neon.o: FLAGS += -O3
+# The engine is one compilation and the tests another, since parsing the standard library for each
+# file would take most of the time. So two files cannot use the same private name.
+together = $(addprefix -include ,$1) -x c++ /dev/null
+%/engine.o: INPUT = $(call together,$(filter-out $(KERNELS),$(wildcard engine/*/*.cc)))
+%/tests.o: INPUT = -O0 $(call together,$(wildcard tests/engine/*.cc))
+%/sse2.o: INPUT = engine/simd/sse2.cc
+%/avx2.o: INPUT = -mavx2 -mfma engine/simd/avx2.cc
+%/avx512.o: INPUT = -mavx512bw -mfma engine/simd/avx512.cc
+%/neon.o: INPUT = -O3 engine/simd/neon.cc
 
 .PHONY: all address thread baseline neon
 all: address thread neon $(if $(ON_ARM),,baseline)
@@ -37,12 +44,11 @@ neon: $(BUILD)/neon/test
 
 # Arguments: a name, the compiler with its own flags, and the kernels.
 define build
-$(BUILD)/$1/test: $(patsubst %.cc,$(BUILD)/$1/%.o,$(SOURCES) $3)
+$(BUILD)/$1/test: $(patsubst %,$(BUILD)/$1/%.o,engine tests $3)
 	@$2 -pthread $$^ -o $$@
-$(BUILD)/$1/%.o: %.cc
+$(BUILD)/$1/%.o: $(EVERYTHING)
 	@mkdir -p $$(@D)
-	@$2 $$(FLAGS) $$(if $$(filter tests/%,$$<),-O0) -MMD -MP -c $$< -o $$@
--include $(patsubst %.cc,$(BUILD)/$1/%.d,$(SOURCES) $3)
+	@$2 $(FLAGS) -c $$(INPUT) -o $$@
 endef
 
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
