@@ -16,6 +16,8 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
     temporary = target.with_name(f".{target.name}.{os.urandom(6).hex()}.tmp")
     try:
         with temporary.open("xb") as file:
+            if target.is_file():  # a private file stays private
+                temporary.chmod(target.stat().st_mode & 0o777)
             yield file
             file.flush()
             os.fsync(file.fileno())

@@ -1,7 +1,7 @@
 """Run a command's work on one recording, or on every row of a manifest."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -35,6 +35,7 @@ class Request:
     jobs: int | None = None
     scheduler: str | None = None
     files: Files = field(default_factory=dict, kw_only=True)
+    inputs: Sequence[Path | None] = field(default=(), kw_only=True)  # never to be written over
     need_text: bool = field(default=True, kw_only=True)
 
     def __post_init__(self) -> None:
@@ -69,7 +70,7 @@ class Job(Generic[ResultT]):
             rows = batch.read_manifest(request.manifest, need_text=request.need_text)
             self._run_many(rows, request)
             return
-        with saving(request.files, [request.audio], many=False) as save:
+        with saving(request.files, [request.audio, *request.inputs], many=False) as save:
             row = _only_row(request)
             result = self.work(row.audio, request.text)
             save(row, result)
@@ -82,6 +83,7 @@ class Job(Generic[ResultT]):
         errors: dict[str, str] = {}
         tally = batch.Progress(0, 0, 0, len(rows))
         table = None
+        in_use = request.manifest, request.output, *request.inputs, *(row.audio for row in rows)
         # Lines that stream to the terminal would tear the bar, and show progress themselves.
         with progress_bar(self.action, not (request.as_json and sys.stdout.isatty())) as move:
 
@@ -90,7 +92,7 @@ class Job(Generic[ResultT]):
                 move(tally := progress)
 
             with (
-                saving(request.files, [request.manifest, request.output], many=True) as save,
+                saving(request.files, in_use, many=True) as save,
                 self._started(rows, request, advance) as stream,
             ):
                 outcomes = _recorded(rows, stream, errors, save)

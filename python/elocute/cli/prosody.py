@@ -34,7 +34,7 @@ def compare(
     from elocute.reports.prosody import comparison_report
 
     if html:
-        check_output(html, learner, reference)
+        check_output(html, learner, reference, dictionary, lexicon)
     audio = audio_source(learner, twice=html is not None)
     comparison = elocute.compare(
         audio, reference, text, model=model, dictionary=dictionary, lexicon=lexicon

@@ -50,7 +50,10 @@ def score(
     from elocute.cli.jobs import Request
 
     files = {"html": html, "textgrid": textgrid, "ctm": ctm, "csv": csv}
-    request = Request(audio, text, as_json, manifest, output, jobs, scheduler, files=files)
+    inputs = dictionary, lexicon, calibration, prominence
+    request = Request(
+        audio, text, as_json, manifest, output, jobs, scheduler, files=files, inputs=inputs
+    )
     scorer = elocute.Scorer(
         method,
         model=model,
@@ -88,7 +91,10 @@ def align(
     from elocute.reports.batches import alignments_table
 
     files = {"html": html, "textgrid": textgrid, "ctm": ctm, "csv": csv}
-    request = Request(audio, text, as_json, manifest, output, jobs, scheduler, files=files)
+    inputs = dictionary, lexicon
+    request = Request(
+        audio, text, as_json, manifest, output, jobs, scheduler, files=files, inputs=inputs
+    )
     aligner = elocute.Aligner(model=model, dictionary=dictionary, lexicon=lexicon)
     Job(
         "Aligning",

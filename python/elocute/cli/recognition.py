@@ -71,7 +71,16 @@ def recognize(
     from elocute.reports.recognition import recognition_report, recognitions_table
 
     request = Request(
-        audio, None, as_json, manifest, output, jobs, scheduler, files={"ctm": ctm}, need_text=False
+        audio,
+        None,
+        as_json,
+        manifest,
+        output,
+        jobs,
+        scheduler,
+        files={"ctm": ctm},
+        inputs=(words, grammar, lm, dictionary, lexicon),
+        need_text=False,
     )
     check_nbest(nbest)
     recognizer = elocute.Recognizer(

@@ -13,7 +13,7 @@ from elocute.errors import AudioError, OptionError
 from elocute.files import StrPath
 from elocute.lexicon import Lexicon, Reading
 from elocute.lexicon.extra import Extra
-from elocute.lexicon.ipa import to_ipa
+from elocute.lexicon.ipa import ARPABET, to_ipa
 from elocute.models.loading import load_dictionary, load_model
 from elocute.recognition.graphs import SearchGraph, Segment, Take
 from elocute.recognition.speaker import Speaker
@@ -80,11 +80,11 @@ class Listener:
     ) -> None:
         self.model = load_model(model)
         phones = self.model.speech_phones
-        self.lexicon = Lexicon(
-            load_dictionary(dictionary, model), phones, lexicon, _ENGLISH_ONLY.issubset(phones)
-        )
+        english = _ENGLISH_ONLY.issubset(phones)
+        self.lexicon = Lexicon(load_dictionary(dictionary, model), phones, lexicon, english)
         self.normalisation = _engine.ObserveOptions(self.model.typical_speech)
-        self._names = [(phone, to_ipa(phone)) for phone in self.model.phones]
+        arpabet = english or ARPABET.issuperset(phones)  # SAMPA's "S" is not ARPAbet's
+        self._names = [(phone, to_ipa(phone) if arpabet else phone) for phone in self.model.phones]
 
     def hear(
         self,

@@ -11,6 +11,7 @@ from elocute.lexicon import Lexicon
 from elocute.recognition.recognizer import Recognizer
 from elocute.text import Token, tokenize
 from elocute.text.characters import normalize
+from elocute.training.markers import without_markers
 from elocute.training.word_errors import WordErrors, count_errors
 
 
@@ -45,7 +46,7 @@ def evaluate(
         if isinstance(outcome, batch.Failure):
             failures[row.id] = outcome.error
         said = "" if isinstance(outcome, batch.Failure) else outcome.text
-        counts.append(spoken_errors(recognizer.listener.lexicon, row.text, said))
+        counts.append(spoken_errors(recognizer.listener.lexicon, without_markers(row.text), said))
     wrong = sum(count.errors > 0 for count in counts)
     return Evaluation(sum(counts, WordErrors()), len(rows), wrong, failures)
 
