@@ -22,7 +22,7 @@ import pytest
 import elocute
 from audio_files import encode
 from elocute import demo
-from peers import int16_samples
+from elocute.bench.clips import int16_samples
 
 CLIENTS, ROUNDS = 8, 5
 

@@ -6,7 +6,7 @@ import subprocess
 import wave
 from pathlib import Path
 
-from peers import int16_samples
+from elocute.bench.clips import int16_samples
 
 HOME = Path("/usr/lib/sphinxtrain")
 STAGES = (

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from numbers import Real
 
 from elocute.errors import OptionError, TimeLimitError
 
@@ -18,7 +19,7 @@ _limits: ContextVar[tuple[tuple[float, threading.Event | None], ...]] = ContextV
 @contextmanager
 def limit(timeout: float | None = None, stop: threading.Event | None = None) -> Iterator[None]:
     """Make `checkpoint` raise in this block once `timeout` seconds pass or `stop` is set."""
-    if timeout is not None and not timeout > 0:
+    if timeout is not None and not (isinstance(timeout, float | Real) and timeout > 0):
         raise OptionError(f"timeout must be a positive number of seconds, not {timeout!r}")
     deadline = math.inf if timeout is None else time.monotonic() + timeout
     token = _limits.set((*_limits.get(), (deadline, stop)))

@@ -5,8 +5,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 import elocute
+from elocute.bench.sphinx import sphinx_cepstra
 from elocute.models.loading import english_folder
-from peers import sphinx_cepstra
 from sphinx_files import write_model
 
 pytestmark = pytest.mark.usefixtures("instruction_set")

@@ -8,9 +8,9 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from elocute import ModelError, _engine
+from elocute.bench.sphinx import sphinx_cepstra
 from elocute.models.loading import english_folder, load_dictionary, load_model
 from elocute.models.sphinx.definition import read_definition
-from peers import sphinx_cepstra
 from sphinx_files import (
     CODEBOOK_OF_SENONE,
     PHONES,

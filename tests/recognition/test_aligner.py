@@ -9,7 +9,8 @@ import pytest
 
 from elocute import Aligner, AudioError, OptionError, TextError, TimeLimitError, demo
 from elocute.audio import load
-from peers import SphinxAligner, int16_samples
+from elocute.bench.clips import int16_samples
+from elocute.bench.sphinx import SphinxAligner
 from tone_language import tones
 
 

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from elocute import Aligner, demo, mfcc
+from elocute.bench.clips import int16_samples
+from elocute.bench.sphinx import SphinxAligner, sphinx_cepstra
 from elocute.models.loading import load_model
-from peers import SphinxAligner, int16_samples, sphinx_cepstra
 
 
 def test_every_learners_recording_aligns(corpus):

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from elocute import _engine
 from elocute.audio import Audio, Recording, load, quality_warnings
-from elocute.audio.recording import Samples
 from elocute.cancellation import checkpoint
 from elocute.errors import AudioError, OptionError
 from elocute.files import StrPath
@@ -41,11 +40,6 @@ class Heard(NamedTuple):
     duration: Seconds
     warnings: tuple[str, ...]
     recording: Recording
-
-    @property
-    def samples(self) -> Samples:
-        """At the model's rate."""
-        return self.recording.samples
 
 
 class Mark(NamedTuple):

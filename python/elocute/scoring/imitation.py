@@ -32,7 +32,7 @@ class Reference(ModelReading):
         if self._listener.model.name != DEFAULT_MODEL:
             return "ok"
         method, model = self._method, self._listener.model
-        seen = model.front_end.observe(heard.samples, method.normalisation)
+        seen = model.front_end.observe(heard.recording.samples, method.normalisation)
         script = self._prompt.built(method, method.plan)
         return method.examine(script, heard._replace(observation=seen)).status
 

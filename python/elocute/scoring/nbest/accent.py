@@ -85,7 +85,7 @@ class Accent:
     def scorer(self, heard: Heard) -> _engine.StateScorer:
         """Scores the senones of `graph_model`."""
         if self._pair:
-            return self._pair.scorer(heard.samples, heard.observation)
+            return self._pair.scorer(heard.recording.samples, heard.observation)
         return _engine.MixtureScorer(self.graph_model.mixtures, heard.observation.features)
 
     def _own_phones(self, variant: Variant, reading: Reading) -> list[Pronunciation]:
