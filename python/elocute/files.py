@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
+from elocute.errors import OptionError
+
 StrPath: TypeAlias = str | os.PathLike[str]
 
 
@@ -24,3 +26,13 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
         temporary.replace(target)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def check_output(output: Path, *others: Path | str | None) -> None:
+    """Refuse before the long work, not after it."""
+    target = Path(os.path.realpath(output))
+    replaceable = output.is_file() or not (output.exists() or str(output) == "-")
+    if not (replaceable and target.parent.is_dir() and os.access(target.parent, os.W_OK)):
+        raise OptionError(f"cannot write {output}: it must be a file in a writable folder")
+    if any(path and os.path.realpath(path) == str(target) for path in others):
+        raise OptionError(f"{output} is one of the inputs or outputs already: choose another name")

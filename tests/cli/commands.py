@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from typing import NamedTuple
@@ -22,6 +23,8 @@ def start(*arguments, env=None, **streams):
     return subprocess.Popen(
         [*COMMAND, *map(str, arguments)],
         env={**os.environ, "COLUMNS": "80", "TERM": "xterm", "NO_COLOR": "", **(env or {})},
+        # A test run in the background would pass on its deafness to Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **streams},
     )
 

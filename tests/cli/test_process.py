@@ -64,9 +64,6 @@ def test_ctrl_c_exits_with_130_and_keeps_what_was_done(tmp_path):
     manifest, output = write_manifest(tmp_path, [{}] * 5000), tmp_path / "out.jsonl"
     process = start(
         *("align", "--manifest", manifest, "--output", output, "--json", "--jobs", 1),
-        preexec_fn=lambda: signal.signal(
-            signal.SIGINT, signal.SIG_DFL
-        ),  # background jobs ignore it
     )
     process.stdout.readline()
     process.send_signal(signal.SIGINT)

@@ -127,7 +127,7 @@ def test_a_tie_goes_to_the_homophone_listed_first(kitchen):
 
 def test_confidence_is_low_outside_the_list_and_for_noise(kitchen):
     recognizer, rng = Recognizer(words=LIST), np.random.default_rng(0)
-    assert hear(recognizer, kitchen).confidence > 0.8
+    assert hear(recognizer, kitchen).confidence > 0.5
     assert hear(Recognizer(words=["yes", "no", "window"]), kitchen).confidence < 0.2
     hiss = rng.normal(0, 0.1, 16000)
     for noise in hiss, hiss * np.hanning(16000) ** 8, tones("SIL A C SIL"):

@@ -66,7 +66,7 @@ def bench(
     from elocute.bench.machine import machine
     from elocute.bench.report import report
     from elocute.bench.run import measure
-    from elocute.cli.outputs import check_output
+    from elocute.files import check_output
 
     if output:
         check_output(output, manifest, words, lm)

@@ -9,9 +9,9 @@ from typer import Argument, Option
 
 from elocute.cli import ROWS_FAILED, options
 from elocute.cli.lines import Output, lines_in, lines_out
-from elocute.cli.outputs import check_output
 from elocute.cli.terminal import note, show, show_json
 from elocute.errors import TextError
+from elocute.files import check_output
 from elocute.reports.cells import plain
 from elocute.reports.language import g2p_table
 

@@ -1,7 +1,6 @@
 """Write the report and the exports that a command line asks for."""
 
 import hashlib
-import os
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -10,8 +9,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from elocute.batch import Failure, Row
-from elocute.errors import OptionError
-from elocute.files import replacing
+from elocute.files import check_output, replacing
 from elocute.reports.exports import CSV_HEADER, WRITERS, Timed, csv_lines, encoded, write_text
 
 Files: TypeAlias = Mapping[str, Path | None]  # by format: html, textgrid, ctm, csv
@@ -20,16 +18,6 @@ Saver: TypeAlias = Callable[[Row, Any], None]
 _SUFFIXES = {"html": ".html", "textgrid": ".TextGrid"}  # the formats that hold one recording
 _UNSAFE_IN_NAMES = re.compile(r'^\.|[\x00-\x1f<>:"/\\|?*%\ud800-\udfff]')
 _LONGEST_STEM = 200  # bytes; a name may have 255, and its temporary twin is longer
-
-
-def check_output(output: Path, *others: Path | str | None) -> None:
-    """Refuse before the long work, not after it."""
-    target = Path(os.path.realpath(output))
-    replaceable = output.is_file() or not (output.exists() or str(output) == "-")
-    if not (replaceable and target.parent.is_dir() and os.access(target.parent, os.W_OK)):
-        raise OptionError(f"cannot write {output}: it must be a file in a writable folder")
-    if any(path and os.path.realpath(path) == str(target) for path in others):
-        raise OptionError(f"{output} is one of the inputs or outputs already: choose another name")
 
 
 @contextmanager

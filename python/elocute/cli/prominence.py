@@ -37,7 +37,7 @@ def prominence(
 ) -> None:
     """Train word prominence on your own labels."""
     from elocute.batch import read_manifest
-    from elocute.cli.outputs import check_output
+    from elocute.files import check_output
     from elocute.reports.batches import failure_lines
     from elocute.reports.prosody import prominence_report
     from elocute.training.language.sources import read_lines

@@ -30,7 +30,7 @@ def compare(
 ) -> None:
     """Score how closely a reading imitates a model reading: rhythm, intonation and timbre."""
     from elocute.cli.jobs import audio_source
-    from elocute.cli.outputs import check_output
+    from elocute.files import check_output
     from elocute.reports.prosody import comparison_report
 
     if html:

@@ -59,7 +59,7 @@ def evaluate(
 ) -> None:
     """Measure the scores against raters' marks or, without marks, recognition against the texts."""
     from elocute.batch import read_manifest
-    from elocute.cli.outputs import check_output
+    from elocute.files import check_output
     from elocute.training import agreement, rules
     from elocute.training.ratings import has_marks
 
@@ -128,7 +128,7 @@ def calibrate(
 ) -> None:
     """Fit the scores to your own raters' marks."""
     from elocute.batch import read_manifest
-    from elocute.cli.outputs import check_output
+    from elocute.files import check_output
     from elocute.scoring.nbest.curves import load_calibration
     from elocute.training import calibration, nbest
 

@@ -38,7 +38,7 @@ class _Defaults(NamedTuple):
 
 
 _DEFAULTS = {
-    "list": _Defaults(1, 0, 80, 1000),
+    "list": _Defaults(1, 0, 70, 600),
     "grammar": _Defaults(6.5, 7, 150, 2000),
     "words": _Defaults(6.5, 15, 100, 1500),
     "phones": _Defaults(2.5, 0, 40, 600),
