@@ -31,6 +31,8 @@ else:
     ]
     X86 = {"sse2": [], "avx2": ["-mavx2", "-mfma"], "avx512": ["-mavx512bw", "-mfma"]}
 ARM = {"neon": []}
+# The bindings do no arithmetic, and take far longer to compile when fully optimised.
+BINDINGS = [] if TARGET.startswith("win") else ["-O1"]
 KERNELS = ARM if TARGET.endswith(("aarch64", "arm64")) else X86
 
 
@@ -39,29 +41,32 @@ def files(*patterns: str) -> list[str]:
 
 
 class BuildWithKernels(build_ext):
-    """Give each kernel file its own flags.
+    """Give the bindings and each kernel file their own flags.
 
-    They are linked last, so that the baseline's copy of any inline function is the one kept.
+    The kernels are linked last, so that the baseline's copy of any inline function is the one kept.
     """
 
     def build_extension(self, ext: Extension) -> None:
         if ext is engine:
+            groups = [(files("csrc/*.cc"), BINDINGS)]
+            groups += [([f"engine/simd/{name}.cc"], flags) for name, flags in KERNELS.items()]
             ext.extra_objects = [
-                self.compiler.compile(
-                    [f"engine/simd/{name}.cc"],
+                built
+                for sources, flags in groups
+                for built in self.compiler.compile(
+                    sources,
                     output_dir=self.build_temp,
                     include_dirs=ext.include_dirs,
                     extra_postargs=ext.extra_compile_args + flags,
-                )[0]
-                for name, flags in KERNELS.items()
+                )
             ]
         super().build_extension(ext)
 
 
 engine = Pybind11Extension(
     "elocute._engine",
-    [name for name in files("csrc/*.cc", "engine/**/*.cc") if Path(name).stem not in X86 | ARM],
-    depends=files("csrc/*.h", "engine/**/*.h", "engine/simd/*.cc"),
+    [name for name in files("engine/**/*.cc") if Path(name).stem not in X86 | ARM],
+    depends=files("csrc/*", "engine/**/*.h", "engine/simd/*.cc"),
     include_dirs=["."],
     extra_compile_args=FLAGS,
     cxx_std=20,

@@ -1,5 +1,6 @@
 """The default method on the dev speakers, whom nothing was trained or tuned on."""
 
+import os
 import statistics
 from collections import defaultdict
 
@@ -14,6 +15,7 @@ from elocute.models.loading import load_dictionary
 from elocute.training.agreement import evaluate
 
 RATE = 16000
+WHOLE = bool(os.environ.get("ELOCUTE_WHOLE_CORPUS"))  # or the slowest tests take even subsets
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +52,11 @@ def vocabulary(corpus):
     dictionary = load_dictionary()
     words = {word for row in corpus("native/fit") for word in row["text"].lower().split()}
     return {word: dictionary[word] for word in sorted(words) if word in dictionary}
+
+
+@pytest.fixture(scope="module")
+def some_natives(natives):
+    return natives if WHOLE else natives[::2]
 
 
 def overall(result):
@@ -92,7 +99,9 @@ def test_native_readers_score_high_and_are_seldom_flagged(natives, figure):
     assert figure("native readers: share of words flagged", flagged) <= 0.03
 
 
-def test_replacing_a_third_of_the_words_lowers_the_score(natives, vocabulary, score_all, figure):
+def test_replacing_a_third_of_the_words_lowers_the_score(
+    some_natives, vocabulary, score_all, figure
+):
     random, pool = np.random.default_rng(0), list(vocabulary)
 
     def replaced(text):
@@ -101,8 +110,8 @@ def test_replacing_a_third_of_the_words_lowers_the_score(natives, vocabulary, sc
             words[at] = pool[random.integers(len(pool))]
         return " ".join(words)
 
-    results = score_all((row["samples"], replaced(row["text"])) for row in natives)
-    before = statistics.median(overall(row["result"]) for row in natives)
+    results = score_all((row["samples"], replaced(row["text"])) for row in some_natives)
+    before = statistics.median(overall(row["result"]) for row in some_natives)
     fall = before - statistics.median(map(overall, results))
     figure("a third of the words replaced: share off script", share(not r.scores for r in results))
     assert figure("a third of the words replaced: fall of the median", fall) >= 25
@@ -139,23 +148,23 @@ def test_one_wrong_phone_is_flagged_and_named(natives, vocabulary, score_all, fi
     )
 
 
-def test_an_unrelated_word_is_flagged(natives, vocabulary, score_all, figure):
+def test_an_unrelated_word_is_flagged(some_natives, vocabulary, score_all, figure):
     pool = list(vocabulary)
     trials = with_changed_word(
-        natives, score_all, lambda _, random: pool[random.integers(len(pool))]
+        some_natives, score_all, lambda _, random: pool[random.integers(len(pool))]
     )
     flagged = share(after.words[at].status != "correct" for _, after, at in trials)
     assert figure("unrelated word: share flagged", flagged) >= 0.95
 
 
-def test_a_word_added_to_the_prompt_is_omitted(natives, score_all, figure):
-    running_text = [word for row in natives for word in row["text"].split()]
+def test_a_word_added_to_the_prompt_is_omitted(some_natives, score_all, figure):
+    running_text = [word for row in some_natives for word in row["text"].split()]
 
     def with_another_before(word, random):
         """Drawn from running text, so that short words are as common as in real prompts."""
         return f"{running_text[random.integers(len(running_text))]} {word.text}"
 
-    trials = with_changed_word(natives, score_all, with_another_before)
+    trials = with_changed_word(some_natives, score_all, with_another_before)
     omitted = share(after.words[at].status == "omitted" for _, after, at in trials)
     assert figure("added word: share omitted", omitted) >= 0.9
 
@@ -188,7 +197,7 @@ COPIES = {
 
 @pytest.mark.parametrize("name", COPIES)
 def test_the_channel_hardly_moves_the_score(learners, score_all, name, figure):
-    (copy, allowed), rows = COPIES[name], learners[::2]
+    (copy, allowed), rows = COPIES[name], learners[:: 2 if WHOLE else 5]
     results = score_all(((copy(row["samples"]), row["text"]) for row in rows), None)
     moves = [
         abs(overall(row["result"]) - overall(result))

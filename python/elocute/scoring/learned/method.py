@@ -20,7 +20,7 @@ from elocute.scoring.learned.rater import ByLevel, Rater
 from elocute.scoring.method import Judgement, level_of
 
 PASS_MARK = 77  # a word under this is mispronounced, as are 2.5% of native readers' words
-OFF_SCRIPT = 0.25  # probability
+OFF_SCRIPT = 0.125  # probability
 _FEWEST_SPEECH_FRAMES = 8  # a short vowel
 _SHORTEST_INSERTION = 20  # frames of speech; anything less is a breath or the tail of a word
 
