@@ -11,6 +11,7 @@ namespace elocute {
 namespace {
 
 constexpr double kWidestSpan = 1 << 20;   // frames; keeps every frame number within an int
+constexpr int kPiece = 512;               // output frames
 constexpr int kWidestQuantised = 20'000;  // weights in a row; past it, rounding could overflow
 
 // The inputs that a block of outputs sees, as [inputs, taps].
@@ -94,9 +95,35 @@ Network::Network(std::vector<Layer> layers, bool quantise) : layers_(std::move(l
 Frames Network::run(const Frames& input) const {
   const InStage stage(Stage::kNetwork);
   require(input.rows() == layers_[0].inputs(), "the input does not match the network's width");
-  Frames values = apply(layers_[0], paired_[0], input);
-  for (size_t i = 1; i < layers_.size(); ++i) values = apply(layers_[i], paired_[i], values);
-  return values;
+  const auto through_layers = [&](const Frames& piece) {
+    Frames values = apply(layers_[0], paired_[0], piece);
+    for (size_t i = 1; i < layers_.size(); ++i) values = apply(layers_[i], paired_[i], values);
+    return values;
+  };
+  int64_t reach = 0, step = 1;  // in input frames
+  for (const Layer& layer : layers_) {
+    reach += step * layer.dilation * (layer.taps / 2);
+    step *= layer.stride;
+  }
+  const int64_t margin = (reach + step - 1) / step * step, length = kPiece * step + 8 * margin;
+  if (input.frames() <= length + 2 * margin) return through_layers(input);
+
+  // A long input goes in overlapping pieces, whose layers stay in the cache.
+  Frames output(layers_.back().outputs(), (input.frames() + stride_ - 1) / stride_);
+  for (int64_t start = 0; start < input.frames(); start += length) {
+    const int64_t first = std::max<int64_t>(start - margin, 0);
+    const int64_t last = std::min<int64_t>(start + length + margin, input.frames());
+    Frames piece(input.rows(), static_cast<int>(last - first));
+    for (int r = 0; r < input.rows(); ++r) {
+      std::copy(input.row(r) + first, input.row(r) + last, piece.row(r));
+    }
+    const Frames values = through_layers(piece);
+    const int64_t count = std::min(length / step, output.frames() - start / step);
+    for (int r = 0; r < output.rows(); ++r) {
+      std::copy_n(values.row(r) + (start - first) / step, count, output.row(r) + start / step);
+    }
+  }
+  return output;
 }
 
 NetworkScorer::NetworkScorer(const Network& network, const Frames& input) {

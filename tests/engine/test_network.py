@@ -117,3 +117,11 @@ def test_the_largest_possible_sum_of_integers_does_not_overflow(instruction_set,
     one, values = Layer(np.full((1, 2000, 3), -0.7), np.zeros(1)), np.full((2000, 20), size)
     found = _engine.Network([_engine.Layer(*one)], quantise=True).run(_engine.Frames(values)).array
     assert_allclose(found, one(values), rtol=0.01, atol=1e-15)
+
+
+@pytest.mark.parametrize("frames", [1300, 4001])
+def test_a_long_input_has_no_seams(rng, frames):
+    layers = layer(rng, 3, 4, taps=5, stride=2), layer(rng, 4, 2, taps=4, dilation=3)
+    values = rng.normal(size=(3, frames))
+    found = network(*layers).run(_engine.Frames(values)).array
+    assert_allclose(found, layers[1](layers[0](values)), atol=1e-4)
