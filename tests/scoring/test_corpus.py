@@ -197,7 +197,7 @@ COPIES = {
 
 @pytest.mark.parametrize("name", COPIES)
 def test_the_channel_hardly_moves_the_score(learners, score_all, name, figure):
-    (copy, allowed), rows = COPIES[name], learners[:: 2 if WHOLE else 5]
+    (copy, allowed), rows = COPIES[name], learners if WHOLE else learners[::2]
     results = score_all(((copy(row["samples"]), row["text"]) for row in rows), None)
     moves = [
         abs(overall(row["result"]) - overall(result))
