@@ -2,6 +2,7 @@
 
 import random
 import re
+import runpy
 from importlib.metadata import distribution
 
 import pytest
@@ -10,7 +11,7 @@ from elocute.errors import ModelError
 from elocute.lexicon.g2p import Guesser
 from elocute.models import store
 from elocute.models.dictionary import read_dictionary
-from elocute.training.g2p import evaluate, main, split, train
+from elocute.training.g2p import evaluate, split, train
 from elocute.training.g2p_alignment import align
 
 # A digraph, a letter with two phones, a silent letter, and one that depends on the next.
@@ -71,18 +72,20 @@ def test_a_dictionary_with_nothing_to_learn_from_is_refused(dictionary):
         train(dictionary)
 
 
-def test_the_command_writes_a_model_and_prints_its_errors(language, tmp_path, capsys):
+def test_only_the_accents_that_the_model_never_saw_are_dropped():
+    guesser = train({word: [tuple(word.upper())] for word in ("tă", "ta", "te", "ăt", "at", "et")})
+    assert guesser.pronounce("tăté-ta") == tuple("TĂTETA")
+
+
+@pytest.mark.filterwarnings("ignore:.*found in sys.modules")
+def test_running_the_module_writes_the_model_that_holds_words_out(language, tmp_path, monkeypatch):
     lines = "".join(f"{word} {' '.join(say(word))}\n" for word in language)
     (tmp_path / "words.dict").write_text(lines, encoding="utf-8")
-    main([str(tmp_path / "words.dict"), str(tmp_path / "g2p.npz")])
-    assert "0.0% of words and 0.0% of phones wrong" in capsys.readouterr().out
-    assert Guesser.load(tmp_path / "g2p.npz").guess("джасицидьа") == say("джасицидьа")
-
-
-def test_the_command_names_a_missing_dictionary(tmp_path, capsys):
-    with pytest.raises(SystemExit):
-        main([str(tmp_path / "missing.dict"), str(tmp_path / "g2p.npz")])
-    assert "missing.dict" in capsys.readouterr().err
+    monkeypatch.setattr("sys.argv", ["g2p", str(tmp_path / "words.dict"), str(tmp_path / "ran")])
+    with pytest.raises(SystemExit, match="0"):
+        runpy.run_module("elocute.training.g2p", run_name="__main__")
+    train(split(language)[0]).save(tmp_path / "called")
+    assert (tmp_path / "ran").read_bytes() == (tmp_path / "called").read_bytes()
 
 
 def test_the_shipped_model_gets_at_most_three_in_ten_held_out_words_wrong():

@@ -70,7 +70,6 @@ def apply(
     """Guess each word's phones, and print them as a dictionary."""
     from elocute.models.dictionary import read_dictionary
     from elocute.reports.batches import failure_lines
-    from elocute.training.g2p import pronounce
     from elocute.training.language.cleaning import read_sentences
 
     if not words and not text:
@@ -91,7 +90,7 @@ def apply(
         for word in wanted:
             if word not in known:
                 try:
-                    yield " ".join([word, *pronounce(guesser, word)])
+                    yield " ".join([word, *guesser.pronounce(word)])
                 except TextError as error:
                     errors[word] = str(error)
 
@@ -120,7 +119,9 @@ def _report(guesser: "Guesser", entries: "Pronunciations", as_json: bool) -> Non
 
     errors = g2p.evaluate(guesser, entries)
     if as_json:
-        show_json({"words": len(entries), "word_errors": errors[0], "phone_errors": errors[1]})
+        show_json(
+            {"words": len(entries), "word_errors": errors.words, "phone_errors": errors.phones}
+        )
     else:
         show(g2p_table(len(entries), errors))
     used = {phone for ways in entries.values() for phones in ways for phone in phones}

@@ -11,6 +11,7 @@ from elocute.errors import ModelError, TextError
 from elocute.files import StrPath
 from elocute.lexicon.g2p_search import Search
 from elocute.models import store
+from elocute.text.characters import fold_accents
 
 _KIND = "g2p"
 
@@ -81,6 +82,12 @@ class Guesser:
         if not path:
             raise TextError(f"cannot guess how to say {word!r}: it has no letter with a sound")
         return tuple(phone for index in reversed(path) for phone in self._graphones[index].phones)
+
+    def pronounce(self, word: str) -> tuple[str, ...]:
+        """`guess`, without those of the word's accents and hyphens that the model never saw."""
+        known = "".join(one if one in self._spans else fold_accents(one) for one in word)
+        parts = [known] if "-" in self._spans else [part for part in known.split("-") if part]
+        return sum(map(self.guess, parts or [word]), ())
 
 
 @cache

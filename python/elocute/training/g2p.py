@@ -1,16 +1,13 @@
 """Train a G2P model on a dictionary, and measure it on another."""
 
-import argparse
+import runpy
+import sys
 import zlib
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from elocute.errors import ElocuteError, ModelError, TextError
+from elocute.errors import ModelError, TextError
 from elocute.lexicon.g2p import BOUNDARY, Graphone, Guesser
-from elocute.models.dictionary import read_dictionary
-from elocute.text.characters import fold_accents
 from elocute.training import g2p_alignment, g2p_ngrams
 from elocute.training.word_errors import count_errors
 
@@ -56,14 +53,6 @@ def train_aligned(aligned: Sequence[Sequence[Graphone]]) -> Guesser:
     return Guesser(graphones, g2p_ngrams.estimate(words))
 
 
-def pronounce(guesser: Guesser, word: str) -> tuple[str, ...]:
-    """Guess a lower-case word, if need be without the hyphens and accents that the model lacks."""
-    for parts in [word], word.split("-"):
-        with suppress(TextError):
-            return sum(map(guesser.guess, filter(None, parts)), ())
-    return guesser.guess(fold_accents(word).replace("-", ""))
-
-
 def evaluate(guesser: Guesser, dictionary: Pronunciations) -> ErrorRates:
     """Measure the guesses against a dictionary. A word that is refused has all its phones wrong."""
     if not dictionary:
@@ -81,28 +70,7 @@ def evaluate(guesser: Guesser, dictionary: Pronunciations) -> ErrorRates:
     return ErrorRates(wrong / len(dictionary), edits / phones)
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
-    """Train without the held-out words, write the model, and print its errors on them."""
-    parser = argparse.ArgumentParser(
-        prog="python -m elocute.training.g2p", description=main.__doc__
-    )
-    parser.add_argument("dictionary", type=Path, help="a word and its phones on each line")
-    parser.add_argument("output", type=Path, help="the model file to write")
-    options = parser.parse_args(arguments)
-    try:
-        training, held_out = split(read_dictionary(options.dictionary))
-        guesser = train(training)
-        errors = evaluate(guesser, held_out)
-        guesser.save(options.output)
-    except ElocuteError as error:
-        parser.error(str(error))
-    except OSError as error:
-        parser.error(f"cannot write {options.output}: {error.strerror}")
-    print(
-        f"{len(training)} words trained on, {len(held_out)} held out: "
-        f"{errors.words:.1%} of words and {errors.phones:.1%} of phones wrong"
-    )
-
-
-if __name__ == "__main__":
-    main()
+if __name__ == "__main__":  # with DICTIONARY OUTPUT, another name for this command:
+    outputs = [f"--output={path}" for path in sys.argv[2:]]
+    sys.argv[1:] = ["g2p", "train", "--hold-out", *sys.argv[1:2], *outputs]
+    runpy.run_module("elocute", run_name="__main__")
