@@ -22,6 +22,9 @@ ROMANIAN = ["Fata stă în față.", "O fată stă în casă.", "Casa stă în f
         ("“Hello,” she said. It’s 5!", None, ["hello she said", "it's 5"]),
         ("Dr. J. Smith, etc. came? yes", None, ["dr j smith etc came", "yes"]),
         ("<p>Fish&nbsp;pie</p> at https://x.org/a or a@b.com", None, ["fish pie at or"]),
+        ("""<td nowrap align=left>a<br/>b <video loop muted src = 'c d'>e</td>""", None, ["a b e"]),
+        ("If x<y and z>w", "en", ["if x less than y and z greater than w"]),
+        ("So i <n, j> 0", None, ["so i n j 0"]),
         ("Mr. Li paid $5 for the 2nd.", "en-US", ["mister li paid five dollars for the second"]),
         (
             "Ţara are 21 de OraŞe, într-un an.",

@@ -9,7 +9,17 @@ from elocute.errors import TextError
 from elocute.text import tokenize
 from elocute.text.characters import normalize
 
-_MARKUP = re.compile(r"</?[A-Za-z][^<>]{0,1000}>|&#?\w{1,10};")
+# Without a quoted value, a tag may have one bare word after its name. So "a<b and c>d" is text.
+_MARKUP = re.compile(
+    r"""
+    </? (?= [^<>]{1,1000}+ > ) [A-Za-z] [\w:-]*+
+    (?: (?= \s [^<>]*? = \s*+ ["'] ) [^<>]*+
+      | (?: \s++ [\w:-]++ = [^\s<>]++ )*+ (?: \s++ [\w:-]++ (?: \s++ [\w:-]++ = [^\s<>]++ )*+ )? )
+    \s*+ /? >
+    | & \#? \w{1,10} ;
+    """,
+    re.VERBOSE,
+)
 _ADDRESS = re.compile(r"://|\bwww\.|\w@[\w-]+\.\w", re.IGNORECASE)
 _STOP = re.compile(r"[.!?…。！？؟।]")
 _DOTTED = re.compile(r"(?:[^\W\d_]\.)+[^\W\d_]")
