@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,13 +12,14 @@ from numpy.typing import NDArray
 from elocute import batch
 from elocute.audio import Audio
 from elocute.errors import ManifestError, OptionError
-from elocute.files import StrPath
+from elocute.files import StrPath, check_output
 from elocute.lexicon.extra import Extra
 from elocute.recognition.listener import Listener
 from elocute.recognition.prompt import Phones, Prompt
 from elocute.scoring.learned import METHODS, LearnedMethod, weights
 from elocute.scoring.learned.evidence import Floats
 from elocute.scoring.learned.rater import SENTENCE_OUTPUTS, ByLevel, Level
+from elocute.training.failures import failures_of, first_failure
 from elocute.training.ratings import TOP_MARK, TOP_PHONE_MARK, Rating, read_ratings
 
 FEWEST_RATINGS = 10  # of one kind, for that score to be refitted
@@ -44,9 +46,6 @@ class _Units:
     lengths: list[int]
     complete: bool
 
-    def to_dict(self) -> dict[str, Any]:
-        return vars(self)
-
 
 def calibrate(
     rows: Iterable[batch.Row],
@@ -61,6 +60,7 @@ def calibrate(
     """Write a file for `Scorer(calibration=...)`. A score with too few ratings stays as shipped."""
     if method not in METHODS:
         raise OptionError(f"method must be 'learned' or 'posterior', not {method!r}")
+    check_output(Path(output))
     ratings = [rating for rating in read_ratings(rows) if rating.is_rated]
     listener = Listener(None, dictionary, lexicon)
     scoring = METHODS[method](listener, None)
@@ -89,15 +89,11 @@ def calibrate(
             )
             layers[f"{level} head"] = [head]
             counts[SENTENCE_OUTPUTS[row] if level == "sentence" else level] = len(found)
-    failures = {
-        r.row.id: o.error
-        for r, o in zip(ratings, outcomes, strict=True)
-        if isinstance(o, batch.Failure)
-    }
+    failures = failures_of(with_phones, outcomes)
     if not counts:
-        example = "; row {!r} failed: {}".format(*next(iter(failures.items()))) if failures else ""
         raise ManifestError(
-            f"calibration needs at least {FEWEST_RATINGS} usable ratings of one kind{example}"
+            f"calibration needs at least {FEWEST_RATINGS} usable ratings of one kind"
+            + first_failure(failures)
         )
     weights.save(output, method, layers)
     return Report(counts, failures)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from elocute import batch
 from elocute.audio import Audio
 from elocute.batch import Failure, Progress, Row
-from elocute.errors import AudioError, ManifestError, OptionError
-from elocute.files import StrPath
+from elocute.errors import AudioError, ManifestError
+from elocute.files import StrPath, check_output
 from elocute.lexicon.competitors import Selection
 from elocute.lexicon.extra import Extra
 from elocute.recognition.listener import Listener
@@ -26,6 +26,7 @@ from elocute.scoring.nbest.curves import BINS, MEASURES, Calibration, Scale, bin
 from elocute.scoring.nbest.measures import HYPOTHESES, Measures
 from elocute.scoring.nbest.rules import FUSIONS, LEVELS, Floats
 from elocute.training.agreement import correlate
+from elocute.training.failures import failures_of, first_failure
 from elocute.training.ratings import Rating, read_ratings
 
 SELECTION = Selection(0.8, 1.1, 8)
@@ -85,26 +86,25 @@ def calibrate(
 
     `sweep` is True to try `SWEEP`, or the selections to try. The best for sentences is saved.
     """
-    if Path(output).is_dir() or not Path(output).parent.is_dir():
-        raise OptionError(f"cannot write {output}: it must be a file in a folder that exists")
+    check_output(Path(output))
     ratings = [r for r in read_ratings(rows) if r.row.problem or _sentence_mark(r) is not None]
     selections = SWEEP if sweep is True else sweep or (SELECTION,)
     listener = Listener(model, dictionary, lexicon)
     accent = Accent(listener.model, native_language, native_model, variants)
     decoders = [ClassDecoder(listener, selection, accent) for selection in selections]
-    work: Callable[..., Any] = partial(_measure, listener, decoders)
-    outcomes = batch.run(work, [rating.row for rating in ratings], jobs=jobs, progress=progress)
-    measured, failures = [], {}
-    for outcome, rating in zip(outcomes, ratings, strict=True):
-        if isinstance(outcome, Failure):
-            failures[rating.row.id] = outcome.error
-        else:
-            measured.append([_example(measures, rating) for measures in outcome])
+    rated = [rating.row for rating in ratings]
+    work = partial(_measure, listener, decoders)
+    outcomes = list(batch.run(work, rated, jobs=jobs, progress=progress))
+    failures = failures_of(rated, outcomes)
+    measured = [
+        [_example(measures, rating) for measures in outcome]
+        for outcome, rating in zip(outcomes, ratings, strict=True)
+        if not isinstance(outcome, Failure)
+    ]
     if len(measured) < FEWEST_RECORDINGS:
         raise ManifestError(
             f"calibration needs {FEWEST_RECORDINGS} usable recordings with an 'accuracy', 'overall'"
-            f" or word marks, but has {len(measured)}"
-            + "".join(f"; row {row!r}: {error}" for row, error in list(failures.items())[:1])
+            f" or word marks, but has {len(measured)}{first_failure(failures)}"
         )
     fitted = {}
     for selection, examples in zip(selections, zip(*measured, strict=True), strict=True):

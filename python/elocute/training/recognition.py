@@ -3,8 +3,8 @@
 python -m elocute.training.recognition CORPORA python/elocute/data
 """
 
+import argparse
 import random
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -16,6 +16,7 @@ import numpy as np
 from elocute.audio import load
 from elocute.audio.recording import Samples
 from elocute.batch import Row, read_manifest
+from elocute.extras import needing
 from elocute.models import loading, store, trained
 from elocute.models.acoustic import AcousticModel
 from elocute.recognition import confidence
@@ -23,6 +24,9 @@ from elocute.recognition.aligner import Aligner
 from elocute.recognition.listener import Listener
 from elocute.recognition.recognizer import Recognizer, cautious_normalisation
 from elocute.training.trust import measure_phones
+
+with needing("train"):
+    from sklearn.linear_model import LogisticRegression
 
 RATE = 16000
 _PAUSE, _MARGIN = 0.08, 0.2  # seconds
@@ -95,8 +99,6 @@ def closed_examples(
 def save_confidence(
     passages: Sequence[Row], clips: Sequence[Clip], model: AcousticModel, folder: Path
 ) -> None:
-    from sklearn.linear_model import LogisticRegression
-
     english = Recognizer()
     everyday = [word for word in english.decoding.language.words if word.isalpha()]
     trials = {
@@ -120,4 +122,7 @@ def main(corpora: Path, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path, help="holds native/ and learners/")
+    parser.add_argument("folder", type=Path, help="for the two weight files")
+    main(**vars(parser.parse_args()))

@@ -15,6 +15,7 @@ from elocute.scoring.nbest.classes import has_speech
 from elocute.scoring.nbest.rules import FUSIONS, SENTENCE_RULES
 from elocute.scoring.scorer import Scorer
 from elocute.training.agreement import Correlation, correlate
+from elocute.training.failures import failures_of
 from elocute.training.ratings import Rating, read_ratings
 
 Grades = tuple[list[int], list[int]]  # the words' scores and levels
@@ -57,18 +58,13 @@ def compare_rules(
     if not isinstance(method, NBestMethod):
         raise OptionError("only method='nbest' has rules to compare")
     rated = [rating for rating in read_ratings(rows) if rating.is_rated or rating.row.problem]
-    work: Callable[..., Any] = partial(_grade, method)
-    outcomes = list(batch.run(work, [rating.row for rating in rated], jobs=jobs, progress=progress))
-    failures = {
-        rating.row.id: outcome.error
-        for outcome, rating in zip(outcomes, rated, strict=True)
-        if isinstance(outcome, Failure)
-    }
+    rows = [rating.row for rating in rated]
+    outcomes = list(batch.run(partial(_grade, method), rows, jobs=jobs, progress=progress))
     rules: list[RuleAgreement] = []
     for fusion in FUSIONS:
         grades = [None if isinstance(o, Failure) else o.get(fusion) for o in outcomes]
         rules += _agreements(fusion, list(zip(grades, rated, strict=True)))
-    return Comparison(tuple(rules), len(rated), failures)
+    return Comparison(tuple(rules), len(rated), failures_of(rows, outcomes))
 
 
 def _grade(method: NBestMethod, audio: Audio, text: str) -> dict[str, Grades]:

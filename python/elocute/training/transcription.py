@@ -11,6 +11,7 @@ from elocute.lexicon import Lexicon
 from elocute.recognition.recognizer import Recognizer
 from elocute.text import Token, tokenize
 from elocute.text.characters import normalize
+from elocute.training.failures import failures_of
 from elocute.training.markers import without_markers
 from elocute.training.word_errors import WordErrors, count_errors
 
@@ -38,17 +39,15 @@ def evaluate(
     progress: Callable[[batch.Progress], object] | None = None,
 ) -> Evaluation:
     """Recognise each row and compare with its text, both spelt out as they are said."""
-    outcomes = batch.run(
-        lambda audio, _: recognizer.recognize(audio), rows, jobs=jobs, progress=progress
+    outcomes = list(
+        batch.run(lambda audio, _: recognizer.recognize(audio), rows, jobs=jobs, progress=progress)
     )
-    counts, failures = [], {}
+    counts = []
     for row, outcome in zip(rows, outcomes, strict=True):
-        if isinstance(outcome, batch.Failure):
-            failures[row.id] = outcome.error
         said = "" if isinstance(outcome, batch.Failure) else outcome.text
         counts.append(spoken_errors(recognizer.listener.lexicon, without_markers(row.text), said))
     wrong = sum(count.errors > 0 for count in counts)
-    return Evaluation(sum(counts, WordErrors()), len(rows), wrong, failures)
+    return Evaluation(sum(counts, WordErrors()), len(rows), wrong, failures_of(rows, outcomes))
 
 
 def spoken_errors(lexicon: Lexicon, reference: str, hypothesis: str) -> WordErrors:

@@ -21,6 +21,7 @@ from elocute.training.acoustic.records import Coverage, Pass, Report
 from elocute.training.acoustic.statistics import Fit, MixtureSums, Published
 from elocute.training.acoustic.transcripts import dictionary_text, usual_phones
 from elocute.training.acoustic.workers import Workers
+from elocute.training.failures import first_failure
 from elocute.training.trust import measure_phones
 
 Log: TypeAlias = Callable[[Coverage | Pass], object]
@@ -120,8 +121,8 @@ class Job:
         corpus = prepare(self.rows, space.work, self.guess, workers, space.shard)
         log(corpus.coverage)
         if not corpus.coverage.recordings:
-            example = "row {!r}: {}".format(*next(iter(corpus.coverage.unusable.items())))
-            raise ManifestError(f"no recording can be used; {example}")
+            example = first_failure(corpus.coverage.unusable)
+            raise ManifestError(f"no recording can be used{example}")
 
         path = space.work / trained.MODEL_FILE
         name, parameters, notes = trained.read(path)
