@@ -2,12 +2,23 @@
 
 from collections.abc import Iterator
 
+from elocute.prosody.comparison import Difference
 from elocute.results import Delivery, Insertion, Phone, Word
 
 EXPLANATIONS = {
     "partial": "part of the text was not read",
     "no_speech": "nobody speaks in the recording",
     "off_script": "something other than the text was said",
+}
+_DIFFERENCES = {
+    "longer": "{} times as long",
+    "shorter": "{} times as fast",
+    "more_pause": "{} s more of a pause after it",
+    "less_pause": "{} s less of a pause after it",
+    "higher": "{} semitones higher",
+    "lower": "{} semitones lower",
+    "rises": "rises {} semitones more, or falls less",
+    "falls": "falls {} semitones more, or rises less",
 }
 
 
@@ -64,3 +75,8 @@ def insertion_note(insertion: Insertion) -> str:
     """Such as "Extra speech from 1.40 to 1.80 s"."""
     what = f'Repeated "{insertion.text}"' if insertion.kind == "repetition" else "Extra speech"
     return f"{what} from {insertion.start:.2f} to {insertion.end:.2f} s"
+
+
+def difference_note(difference: Difference) -> str:
+    """How the learner's word differs from the reference's, in words."""
+    return _DIFFERENCES[difference.kind].format(f"{difference.amount:g}")

@@ -9,6 +9,7 @@ from elocute.errors import ManifestError, OptionError
 from elocute.extras import needing
 from elocute.files import StrPath, replacing
 from elocute.training.agreement import Agreement
+from elocute.training.ratings import TOP_MARK, TOP_PHONE_MARK
 
 with needing("plot"):
     from matplotlib.axes import Axes
@@ -55,7 +56,7 @@ def save_plot(agreement: Agreement, path: StrPath) -> None:
 
 
 def _panel(axes: Axes, agreement: Agreement, name: str) -> None:
-    correlation, top = getattr(agreement, name), 2 if name == "phone" else 10
+    correlation, top = getattr(agreement, name), TOP_PHONE_MARK if name == "phone" else TOP_MARK
     points, counts = np.unique(np.array(agreement.pairs[name]), axis=0, return_counts=True)
     areas = 9 + (_LARGEST_DOT - 9) * np.sqrt((counts - 1) / max(counts.max(), 30))
     axes.plot([0, top], [0, 100], color="#9aa0ad", linestyle="--", linewidth=1)

@@ -5,27 +5,12 @@ from typing import TYPE_CHECKING
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from elocute.prosody.comparison import Comparison, Difference
+from elocute.prosody.comparison import Comparison
 from elocute.reports.cells import number, plain, table
+from elocute.reports.notes import difference_note
 
 if TYPE_CHECKING:
     from elocute.training.prosody.prominence import Report
-
-_ADVICE = {
-    "longer": "{} times as long",
-    "shorter": "{} times as fast",
-    "more_pause": "{} s more of a pause after it",
-    "less_pause": "{} s less of a pause after it",
-    "higher": "{} semitones higher",
-    "lower": "{} semitones lower",
-    "rises": "rises {} semitones more, or falls less",
-    "falls": "falls {} semitones more, or rises less",
-}
-
-
-def describe(difference: Difference) -> str:
-    """How the learner's word differs from the reference's, in words."""
-    return _ADVICE[difference.kind].format(f"{difference.amount:g}")
 
 
 def comparison_report(comparison: Comparison) -> Group:
@@ -54,7 +39,7 @@ def comparison_report(comparison: Comparison) -> Group:
     if details.differences:
         words = table("Word", "Beside the reference")
         for difference in details.differences:
-            words.add_row(plain(difference.text), describe(difference))
+            words.add_row(plain(difference.text), difference_note(difference))
         lines += ["", words]
     return Group(scores, "", *lines)
 

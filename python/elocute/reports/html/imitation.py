@@ -10,7 +10,7 @@ from elocute.reports.html import parts
 from elocute.reports.html.markup import Child, Html, tag
 from elocute.reports.html.sound import Sound
 from elocute.reports.html.timeline import Axis, Curve, Span, curves, drawn_pitch, timeline, waveform
-from elocute.reports.prosody import describe
+from elocute.reports.notes import difference_note
 from elocute.results import Word
 
 _SCORES = "rhythm", "intonation", "timbre"
@@ -66,7 +66,7 @@ def _facts(details: Details) -> Iterator[str]:
 
 
 def _card(number: int, word: Word, differences: list[Difference]) -> Html:
-    remarks = (tag("span", describe(d)) for d in differences)
+    remarks = (tag("span", difference_note(d)) for d in differences)
     name = tag("span.name", tag("b", word.text))
     return parts.word_button("card.fair", number, word, name, tag("span.remarks", remarks))
 

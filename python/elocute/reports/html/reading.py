@@ -25,10 +25,10 @@ def reading_body(result: Result | Alignment, text: str | None, sound: Sound | No
     """The scores, the prompt, the recording over time, and each word's sounds."""
     words = result.words
     spans = Span.of_words(words, lambda _, word: _look(word))
-    scored = isinstance(result, Result)
-    delivery = result.delivery if isinstance(result, Result) else None
-    if isinstance(result, Result):
-        spans += [Span(i.text or "…", i.start, i.end, "extra") for i in result.insertions]
+    scored = result if isinstance(result, Result) else None
+    delivery = scored.delivery if scored else None
+    if scored:
+        spans += [Span(i.text or "…", i.start, i.end, "extra") for i in scored.insertions]
     axis = Axis.around(spans, result.duration)
     lanes = waveform(sound, axis, spans), pitch_lane(sound, axis)
     legend = tag(
@@ -38,10 +38,10 @@ def reading_body(result: Result | Alignment, text: str | None, sound: Sound | No
     )
     cards = (_card(number, word) for number, word in enumerate(words))
     return [
-        _summary(result) if isinstance(result, Result) else None,
+        _summary(scored) if scored else None,
         parts.warnings(result.warnings),
         tag("section", parts.prompt(words, map(_tile, range(len(words)), words), text), legend),
-        _advice(result) if isinstance(result, Result) else None,
+        _advice(scored) if scored else None,
         parts.section(
             "Sound and pitch" if sound else "Timing",
             timeline(axis, spans, lanes),
