@@ -1,16 +1,27 @@
-// A small Viterbi search per phone, with all the rivals side by side.
+// A small Viterbi search for each rival in each place.
 #include "engine/acoustic/rivals.h"
+
+#include <array>
+#include <numeric>
 
 #include "engine/checkpoint.h"
 
 namespace elocute {
 namespace {
 
+constexpr int kMostRivalStates = 3;
+
+// The frames that a phone and its neighbours share.
+struct Surroundings {
+  int start, frames;
+  std::vector<float> before, after;  // the neighbours' best scores over the first and last n frames
+};
+
 // scores[n] = the best score of a neighbour over the first n frames from the window's edge, ending
 // in its state nearest to the middle. It may start in any state, since the edge cuts through it.
 void score_neighbour(const Frames& table, int states, int phone, int edge, int direction,
                      std::vector<float>& scores) {
-  std::vector<float> paths(states, 0.f);
+  float paths[kMostRivalStates] = {};
   scores[0] = kImpossible;
   for (int n = 1; n < std::ssize(scores); ++n) {
     for (int i = states - 1; i >= 0; --i) {
@@ -22,52 +33,79 @@ void score_neighbour(const Frames& table, int states, int phone, int edge, int d
   }
 }
 
+Surroundings surround(const Frames& table, int states, const PhonePath& path, int slack, int i) {
+  const auto lent_by = [&](int other) {
+    const bool known = 0 <= other && other < std::ssize(path.phones) && path.phones[other] >= 0;
+    return known ? std::min(slack, path.bounds[other + 1] - path.bounds[other]) : 0;
+  };
+  const int start = path.bounds[i] - lent_by(i - 1), end = path.bounds[i + 1] + lent_by(i + 1);
+  std::vector<float> before(end - start + 1, kImpossible);
+  before[0] = 0;
+  std::vector<float> after = before;
+  if (lent_by(i - 1)) score_neighbour(table, states, path.phones[i - 1], start, 1, before);
+  if (lent_by(i + 1)) score_neighbour(table, states, path.phones[i + 1], end - 1, -1, after);
+  return {start, end - start, std::move(before), std::move(after)};
+}
+
+// With the states counted at compile time, their paths stay in registers.
+template <int kCount>
+float score_middle(const Frames& table, int phone, const Surroundings& around) {
+  const float* scores = table.row(phone * kCount) + around.start;
+  float paths[kCount], best = kImpossible;
+  std::ranges::fill(paths, kImpossible);
+  for (int n = 0; n < around.frames; ++n) {
+    for (int state = kCount - 1; state >= 0; --state) {
+      const float entering = state ? paths[state - 1] : around.before[n];
+      paths[state] = std::max(paths[state], entering) + scores[state * table.stride() + n];
+    }
+    best = std::max(best, paths[kCount - 1] + around.after[around.frames - n - 1]);
+  }
+  return best;
+}
+
+constexpr std::array kScoreMiddle = {score_middle<1>, score_middle<2>, score_middle<3>};
+static_assert(kScoreMiddle.size() == kMostRivalStates);
+
+float score_no_middle(const Surroundings& around) {
+  float best = kImpossible;
+  for (int n = 0; n <= around.frames; ++n) {
+    best = std::max(best, around.before[n] + around.after[around.frames - n]);
+  }
+  return best;
+}
+
 }  // namespace
 
-std::vector<float> rival_scores(const Frames& table, int states, const PhonePath& path, int slack) {
-  require(states > 0 && table.rows() % states == 0 && slack >= 0, "the table has partial phones");
+std::vector<float> rival_scores(const Frames& table, int states, const PhonePath& path, int slack,
+                                std::span<const int> places) {
+  require(0 < states && states <= kMostRivalStates && table.rows() % states == 0 && slack >= 0,
+          "the table must have whole phones of one to three states");
   const int phones = table.rows() / states, length = static_cast<int>(path.phones.size());
   require(std::ssize(path.bounds) == length + 1 && std::ranges::is_sorted(path.bounds) &&
               path.bounds.front() >= 0 && path.bounds.back() <= table.frames() &&
-              std::ranges::all_of(path.phones, [=](int p) { return -1 <= p && p < phones; }),
+              std::ranges::all_of(path.phones, [=](int p) { return -1 <= p && p < phones; }) &&
+              std::ranges::all_of(places, [=](int i) { return 0 <= i && i < length; }),
           "the path does not lie in the table");
 
-  const auto lent_by = [&](int i) {
-    const bool known = 0 <= i && i < length && path.phones[i] >= 0;
-    return known ? std::min(slack, path.bounds[i + 1] - path.bounds[i]) : 0;
-  };
-  std::vector<float> result(length * (phones + size_t{1}), kImpossible);
-  std::vector<float> before, after, paths, column(phones);
-  for (int i = 0; i < length; ++i) {
+  std::vector<Surroundings> windows;
+  windows.reserve(places.size());
+  for (int i : places) windows.push_back(surround(table, states, path, slack, i));
+  std::vector<float> result(places.size() * (phones + 1));
+  for (int phone = 0; phone <= phones; ++phone) {  // outermost, so that the table is read in order
     checkpoint();
-    const int start = path.bounds[i] - lent_by(i - 1), end = path.bounds[i + 1] + lent_by(i + 1);
-    const int frames = end - start;
-    before.assign(frames + 1, kImpossible);
-    after.assign(frames + 1, kImpossible);
-    before[0] = after[0] = 0;
-    if (start < path.bounds[i])
-      score_neighbour(table, states, path.phones[i - 1], start, 1, before);
-    if (end > path.bounds[i + 1]) {
-      score_neighbour(table, states, path.phones[i + 1], end - 1, -1, after);
+    for (size_t i = 0; i < windows.size(); ++i) {
+      result[i * (phones + 1) + phone] = phone < phones
+                                             ? kScoreMiddle[states - 1](table, phone, windows[i])
+                                             : score_no_middle(windows[i]);
     }
-
-    float* best = &result[i * (phones + size_t{1})];
-    paths.assign((states + 1) * phones, kImpossible);  // [entry and states, phones]
-    for (int n = 0; n < frames; ++n) {
-      std::fill_n(paths.begin(), phones, before[n]);
-      for (int state = states - 1; state >= 0; --state) {
-        for (int p = 0; p < phones; ++p) column[p] = table.row(p * states + state)[start + n];
-        float* here = &paths[(state + 1) * phones];
-        for (int p = 0; p < phones; ++p) here[p] = std::max(here[p], here[p - phones]) + column[p];
-      }
-      const float rest = after[frames - n - 1];
-      for (int p = 0; p < phones; ++p)
-        best[p] = std::max(best[p], paths[states * phones + p] + rest);
-    }
-    for (int n = 0; n <= frames; ++n)
-      best[phones] = std::max(best[phones], before[n] + after[frames - n]);
   }
   return result;
+}
+
+std::vector<float> rival_scores(const Frames& table, int states, const PhonePath& path, int slack) {
+  std::vector<int> places(path.phones.size());
+  std::iota(places.begin(), places.end(), 0);
+  return rival_scores(table, states, path, slack, places);
 }
 
 }  // namespace elocute

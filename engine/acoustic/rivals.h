@@ -13,10 +13,14 @@ struct PhonePath {
   std::span<const int> phones, bounds;
 };
 
-// `table` is [phones * states, frames], in natural logs. The result is [path length, phones + 1]:
-// the best score over the phone's frames and up to `slack` of each neighbour's, with each phone in
-// turn in the middle and, last, with none. Within that window the boundaries are free to move.
-// What cannot fit is kImpossible.
+// `table` is [phones * states, frames], in natural logs, with at most three states. The result is
+// [places, phones + 1]: the best score over the frames of that place on the path and up to `slack`
+// of each neighbour's, with each phone in turn in the middle and, last, with none. Within that
+// window the boundaries are free to move. What cannot fit is kImpossible.
+std::vector<float> rival_scores(const Frames& table, int states, const PhonePath& path, int slack,
+                                std::span<const int> places);
+
+// The same for every place.
 std::vector<float> rival_scores(const Frames& table, int states, const PhonePath& path, int slack);
 
 }  // namespace elocute
