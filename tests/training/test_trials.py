@@ -50,6 +50,6 @@ def test_targets_line_up_with_the_evidence(listener, altered):
     targets = np.concatenate([example.targets["phone"][0] for example in examples])
     # The top bin's share of the frames, which is high where the expected phone was said.
     sure = np.concatenate(
-        [e.evidence.histograms[-1] / e.evidence.histograms.sum(axis=0) for e in examples]
+        [e.evidence.histograms[:, -1] / e.evidence.histograms.sum(axis=1) for e in examples]
     )
     assert 10 * sure[targets == 0].mean() < sure[targets == 1].mean()

@@ -2,9 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from elocute import _engine
 from elocute.files import StrPath
 from elocute.recognition.listener import Heard, Listener, Mark, Verdict
@@ -12,11 +9,11 @@ from elocute.recognition.prompt import Prompt
 from elocute.results import Insertion, Scores, Status, Word
 from elocute.scoring.learned import weights
 from elocute.scoring.learned.diagnosis import diagnose
-from elocute.scoring.learned.ear import Ear, Hearing, shipped_frame_model
-from elocute.scoring.learned.evidence import Evidence, Floats, gather
+from elocute.scoring.learned.ear import Ear, shipped_frame_model
+from elocute.scoring.learned.evidence import Evidence, count_speech, gather
 from elocute.scoring.learned.fusion import Fusion
-from elocute.scoring.learned.miscues import Script, Trail
-from elocute.scoring.learned.rater import ByLevel, Rater
+from elocute.scoring.learned.miscues import Script, Trail, frames_in
+from elocute.scoring.learned.rater import Rater, Ratings
 from elocute.scoring.method import Judgement, level_of
 
 PASS_MARK = 77  # a word under this is mispronounced, as are 2.5% of native readers' words
@@ -31,7 +28,7 @@ class Examination(NamedTuple):
     status: Status
     trail: Trail
     evidence: Evidence | None
-    fused: ByLevel
+    fused: Ratings
 
 
 class Graded(NamedTuple):
@@ -62,21 +59,25 @@ class LearnedMethod:
     def examine(self, script: Script, heard: Heard) -> Examination:
         """Follow the reader, weigh the evidence, and decide whether this prompt was read."""
         hearing = self._ear.listen(script, heard.observation)
-        trail, speech = hearing.trail, self._speech_frames(hearing)
-        if np.count_nonzero(speech) < _FEWEST_SPEECH_FRAMES:
+        model, trail = self._listener.model, hearing.trail
+        if count_speech(model, hearing, 0, hearing.log_posteriors.frames) < _FEWEST_SPEECH_FRAMES:
             return Examination("no_speech", trail, None, {})
         if not trail.takes or _found_by_chance(trail):
             return Examination("off_script", trail, None, {})
-        evidence = gather(self._listener.model, script, hearing)
+        evidence = gather(model, script, hearing)
         fused = self._fusion.rate(evidence)
         status: Status = "ok"
-        if fused["sentence"][-1, 0] > OFF_SCRIPT:
+        if fused["sentence"][-1] > OFF_SCRIPT:
             status = "off_script"
         elif len(script.tokens) - trail.takes[-1].word > 2 or len(trail.takes) < 0.75 * len(
             script.tokens
         ):
             status = "partial"
-        spoken = [s for s in trail.inserted if speech[s.start : s.end].sum() >= _SHORTEST_INSERTION]
+        spoken = [
+            s
+            for s in trail.inserted
+            if count_speech(model, hearing, s.start, s.end) >= _SHORTEST_INSERTION
+        ]
         return Examination(status, trail._replace(inserted=spoken), evidence, fused)
 
     def judge(self, plan: Script, heard: Heard) -> Judgement:
@@ -104,7 +105,7 @@ class LearnedMethod:
             self._insertions(plan, trail),
         )
 
-    def _grade(self, evidence: Evidence, fused: ByLevel) -> Graded:
+    def _grade(self, evidence: Evidence, fused: Ratings) -> Graded:
         """The rater gives the scores. What counts as wrong is always the shipped fusion's call,
         since a stricter or milder scale does not change what was said.
         """
@@ -112,28 +113,19 @@ class LearnedMethod:
         flagged = [score < PASS_MARK for score in percentages(fused["word"])]
         marks = None
         if "phone" in ratings:
-            heard = diagnose(self._listener.model, evidence, percentages(fused["phone"]), flagged)
+            heard = diagnose(evidence, percentages(fused["phone"]), flagged)
             scores = percentages(ratings["phone"])
             marks = [Mark(0 if h is None else s, h) for s, h in zip(scores, heard, strict=True)]
         return Graded(
             percentages(ratings["word"]), flagged, marks, *percentages(ratings["sentence"][:4])
         )
 
-    def _speech_frames(self, hearing: Hearing) -> NDArray[np.bool]:
-        """Both the energy and the network must say that a frame is speech."""
-        model = self._listener.model
-        silence = hearing.log_posteriors.array[model.silence * model.states :][: model.states]
-        speech: NDArray[np.bool] = (np.exp(silence).sum(axis=0) < 0.1) & (
-            hearing.observation.speech > 0.5
-        )
-        return speech
-
     def _said(
         self, script: Script, trail: Trail, graded: Graded, evidence: Evidence
     ) -> dict[int, Word]:
         said = {}
         for take, score, flagged, first in zip(
-            trail.takes, graded.words, graded.flagged, evidence.word_starts.tolist(), strict=True
+            trail.takes, graded.words, graded.flagged, evidence.word_starts, strict=True
         ):
             marks = graded.marks and graded.marks[first : first + len(take.segments)]
             verdict = Verdict("mispronounced" if flagged else "correct", score, level_of(score))
@@ -164,8 +156,8 @@ class LearnedMethod:
 def _found_by_chance(trail: Trail) -> bool:
     """A few phones turn up somewhere in any long stretch of speech."""
     phones = sum(len(take.segments) for take in trail.takes)
-    return phones < 8 and sum(segment.end - segment.start for segment in trail.inserted) > 300
+    return phones < 8 and frames_in(trail.inserted) > 300
 
 
-def percentages(ratings: Floats) -> list[int]:
-    return [round(100 * rating) for rating in ratings.ravel().tolist()]
+def percentages(ratings: list[float]) -> list[int]:
+    return [round(100 * rating) for rating in ratings]

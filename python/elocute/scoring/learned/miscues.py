@@ -131,7 +131,7 @@ def _fill_gaps(
     path, takes, repeated = trail.path, trail.takes, trail.repeated
     speech = [segment for segment in path if segment.phone != model.silence]
     total = sum(min(-s.score, _WORST_COST * (s.end - s.start)) for s in speech)
-    cost = total / max(1, _frames(speech))
+    cost = total / max(1, frames_in(speech))
     doubt = _DOUBT * (cost - _CLEAR_COST)
 
     def frames_of(start: int, end: int) -> slice:
@@ -150,7 +150,7 @@ def _fill_gaps(
 
     # A very unclear reading can pass for other speech, and put its words in the wrong places.
     words = len(script.tokens)
-    unexplained = _frames(speech) - sum(_frames(take.segments) for take in takes)
+    unexplained = frames_in(speech) - sum(frames_in(take.segments) for take in takes)
     if doubt > 0 and words <= _LONGEST_SENTENCE and unexplained > 10 * (words - len(takes)):
         takes[:] = realign(0, words, 0, scorer.frames, 2 * doubt * (words - len(takes))) or takes
 
@@ -160,7 +160,7 @@ def _fill_gaps(
         stop, end = (after.word, after.start) if after else (len(script.tokens), scorer.frames)
         if not 0 < stop - first <= _LONGEST_SENTENCE:
             continue
-        spare = _frames(s for s in path[frames_of(start, end)] if s.phone != model.silence)
+        spare = frames_in(s for s in path[frames_of(start, end)] if s.phone != model.silence)
         if count := _how_many_fit(script.readings[first:stop], spare):
             # A clear reader who misses a whole phrase has said something else, not said it badly.
             allowance = math.inf if stop - first <= 2 else spare * 2.5 * (cost - 1.3)
@@ -172,8 +172,9 @@ def _fill_gaps(
                 takes[max(i - 1, 0) : i + 1] = found
 
 
-def _frames(segments: Iterable[Segment]) -> int:
-    return sum(segment.end - segment.start for segment in segments)
+def frames_in(spans: Iterable[Segment | Take]) -> int:
+    """How many frames they span in all."""
+    return sum([span.end - span.start for span in spans])
 
 
 def _score(segments: list[Segment]) -> float:

@@ -2,26 +2,41 @@
 
 import numpy as np
 
+from elocute import _engine
 from elocute.files import StrPath
+from elocute.models import network
 from elocute.recognition.listener import Listener
 from elocute.scoring.learned import weights
-from elocute.scoring.learned.evidence import Evidence
+from elocute.scoring.learned.evidence import Evidence, Floats
 from elocute.scoring.learned.method import LearnedMethod
-from elocute.scoring.learned.rater import ByLevel, Rater
+from elocute.scoring.learned.rater import ByLevel, Layers, Ratings
 
 
 def histograms(evidence: Evidence) -> ByLevel:
     """Each bin's share of the frames, as [bins, items]."""
-    words = np.add.reduceat(evidence.histograms, evidence.word_starts, axis=1)
+    words = np.add.reduceat(evidence.histograms, evidence.word_starts).T
     sentence = words.sum(axis=1, keepdims=True)
     return {"word": words / words.sum(axis=0), "sentence": sentence / sentence.sum()}
 
 
-class HistogramRater(Rater):
-    """One hidden layer for words and one for sentences."""
+class HistogramRater:
+    """A `Rater` with one hidden layer for words and one for sentences."""
+
+    def __init__(self, layers: Layers) -> None:
+        self.layers = layers
+        self._networks = {name: network.build(stage) for name, stage in layers.items()}
 
     def hidden(self, evidence: Evidence) -> ByLevel:
         return {level: self._run(level, shares) for level, shares in histograms(evidence).items()}
+
+    def rate(self, evidence: Evidence) -> Ratings:
+        return {
+            level: (0.5 + 0.5 * np.tanh(self._run(f"{level} head", units).ravel() / 2)).tolist()
+            for level, units in self.hidden(evidence).items()
+        }
+
+    def _run(self, name: str, values: Floats) -> Floats:
+        return self._networks[name].run(_engine.Frames(values)).array
 
 
 class PosteriorMethod(LearnedMethod):

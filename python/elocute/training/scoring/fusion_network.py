@@ -1,4 +1,4 @@
-"""Train the fusion: the PyTorch twin of `scoring.learned.fusion`, over many sentences at once."""
+"""Train the fusion: the PyTorch twin of engine/scoring/fusion.cc, over many sentences at once."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -58,7 +58,7 @@ def collate(examples: Sequence[Example]) -> Batch:
     lengths = np.concatenate([np.diff(e.word_starts, append=len(e.expected)) for e in evidence])
     sentence_of_word = np.repeat(np.arange(len(evidence)), [len(e.word_starts) for e in evidence])
     return Batch(
-        torch.from_numpy(np.concatenate([e.phones.T for e in evidence], dtype=np.float32)),
+        torch.from_numpy(np.concatenate([e.phones for e in evidence])),
         torch.from_numpy(np.stack([e.sentence for e in evidence])),
         torch.from_numpy(np.repeat(np.arange(len(lengths)), lengths)),
         torch.from_numpy(np.repeat(sentence_of_word, lengths)),
