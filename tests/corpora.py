@@ -7,6 +7,15 @@ from pathlib import Path
 import pytest
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "corpus: reads the corpora; every user of `data` has it")
+
+
+def pytest_itemcollected(item):
+    if "data" in item.fixturenames:
+        item.add_marker("corpus")
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of corpora."""
