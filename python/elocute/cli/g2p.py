@@ -56,7 +56,7 @@ def train(
 
 @app.command()
 def apply(
-    words: Annotated[list[str] | None, Argument(metavar="[WORD]...")] = None,
+    words: Annotated[list[str] | None, Argument(metavar="WORD")] = None,
     text: Annotated[
         list[Path] | None,
         Option(metavar="FILE", help="Take the words of this list or text; - is standard input."),
