@@ -3,11 +3,15 @@
 
 #include "csrc/bindings.h"
 #include "engine/frontend/formants.h"
+#include "engine/frontend/levels.h"
 #include "engine/frontend/observe.h"
 #include "engine/frontend/pitch.h"
 #include "engine/frontend/time_warp.h"
 
 namespace elocute::bindings {
+
+void bind_prosody(py::module_& module);
+
 namespace {
 
 std::span<const float> mono(const Array<float>& samples) {
@@ -15,14 +19,41 @@ std::span<const float> mono(const Array<float>& samples) {
   return view(samples);
 }
 
-void bind_prosody(py::module_& module) {
+// The counts take a block of samples, which is too short to be worth releasing the GIL for.
+void bind_levels(py::module_& module) {
+  module.def("peak_of", [](const Array<float>& block) { return peak_of(view(block)); }, "block"_a);
+  module.def(
+      "count_clipped",
+      [](const Array<float>& block, float magnitude, bool flat) {
+        require(block.ndim() == 2, "expected [channels, length]");
+        const size_t length = block.shape(1);
+        int most = 0;
+        for (int channel = 0; channel < block.shape(0); ++channel) {
+          const auto samples = view(block).subspan(channel * length, length);
+          most = std::max(most, (flat ? count_staying_at : count_reaching)(samples, magnitude));
+        }
+        return most;
+      },
+      "block"_a, "magnitude"_a, "flat"_a);
+  module.def(
+      "measure_quality",
+      [](const Array<float>& samples, int width, double edge) {
+        const Quality quality = without_gil(
+            [=, values = mono(samples)] { return measure_quality(values, width, edge); });
+        return py::make_tuple(quality.level, quality.floor, quality.treble_share);
+      },
+      "samples"_a, "width"_a, "edge"_a);
+}
+
+void bind_tracks(py::module_& module) {
   module.def(
       "track_pitch",
-      [](const Array<float>& samples) {
-        const auto track = without_gil([values = mono(samples)] { return track_pitch(values); });
+      [](const Array<float>& samples, int skipped) {
+        const auto track =
+            without_gil([=, values = mono(samples)] { return track_pitch(values, skipped); });
         return std::pair(to_array(track.hertz), to_array(track.energy));
       },
-      "samples"_a);
+      "samples"_a, "skipped"_a = 0);
   module.def(
       "track_formants",
       [](const Array<float>& samples, float ceiling) {
@@ -46,6 +77,8 @@ void bind_prosody(py::module_& module) {
 }  // namespace
 
 void bind_frontend(py::module_& module) {
+  bind_levels(module);
+  bind_tracks(module);
   bind_prosody(module);
   py::native_enum<Derivative>(module, "Derivative", "enum.Enum")
       .value("NONE", Derivative::kNone)

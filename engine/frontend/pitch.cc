@@ -3,9 +3,11 @@
 #include "engine/frontend/pitch.h"
 
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <numbers>
+#include <numeric>
 
 #include "engine/checkpoint.h"
 #include "engine/simd/fft.h"
@@ -25,6 +27,8 @@ constexpr float kPowerGain = kFftSize / 2 * kLength * 3 / 8;  // of the taper an
 // The cosine transform gives the autocorrelation at any lag, so lags are finer than samples.
 constexpr int kLagRate = 8000, kFirstLag = 11, kLags = 114;
 constexpr float kLowest = 65, kHighest = 650;
+
+constexpr float kNoPower = 1e-12f;  // stands for digital silence
 
 constexpr int kCandidates = 5;  // per frame; the first is "unvoiced"
 constexpr float kWeakest = 0.3f, kVoicing = 0.5f;
@@ -65,21 +69,20 @@ struct Candidates {
   float amplitude = 0;  // root mean square of the low band
 };
 
-Lanes variances(std::span<const Lanes> values) {
-  Lanes sums = {}, squares = {};
-  for (const Lanes& value : values) {
-#pragma GCC unroll 1  // or the compiler vectorises across samples, with shuffles
-    for (int lane = 0; lane < kBlock; ++lane) {
-      const float step = value.at[lane] - values[0].at[lane];
-      sums.at[lane] += step;
-      squares.at[lane] += step * step;
+// Several running sums let the compiler vectorise the loop.
+float hop_variance(const float* hop) {
+  constexpr int kChains = 4;
+  float sums[kChains] = {}, squares[kChains] = {};
+  for (const float* at = hop; at < hop + kProsodyShift; at += kChains) {
+#pragma GCC unroll 1
+    for (int chain = 0; chain < kChains; ++chain) {
+      const float step = at[chain] - hop[0];
+      sums[chain] += step;
+      squares[chain] += step * step;
     }
   }
-  const float count = static_cast<float>(values.size());
-  for (int lane = 0; lane < kBlock; ++lane) {
-    squares.at[lane] = std::abs(squares.at[lane] - sums.at[lane] * sums.at[lane] / count) / count;
-  }
-  return squares;
+  const float mean = std::reduce(sums, sums + kChains) / kProsodyShift;
+  return std::abs(std::reduce(squares, squares + kChains) / kProsodyShift - mean * mean);
 }
 
 // The low band as [kHop, hops], and each hop's power in the whole band, without a DC offset.
@@ -88,28 +91,27 @@ Frames decimate(const Tables& tables, std::span<const float> samples, std::vecto
   Frames low(kHop, prosody_frames(samples.size()));
   power.resize(low.stride());
   std::vector<Lanes> in(kSpan), out(kHop);
-  const ptrdiff_t last = std::ssize(samples) - 1;
+  std::array<float, kBlock * kProsodyShift + 2 * kMargin> padded;
   for (int block = 0; block < low.blocks(); ++block) {
     checkpoint();
+    const ptrdiff_t start = ptrdiff_t{block} * kBlock * kProsodyShift - kMargin;
+    const bool inside = start >= 0 && start + padded.size() <= samples.size();
+    for (ptrdiff_t i = 0; !inside && i < std::ssize(padded); ++i) {
+      padded[i] = samples[std::clamp<ptrdiff_t>(start + i, 0, std::ssize(samples) - 1)];
+    }
+    const float* hops = inside ? &samples[start] : padded.data();
     for (int lane = 0; lane < kBlock; ++lane) {
-      const ptrdiff_t start = (ptrdiff_t{block} * kBlock + lane) * kProsodyShift - kMargin;
-      if (start >= 0 && start + kSpan <= last) {
-        for (int i = 0; i < kSpan; ++i) in[i].at[lane] = samples[start + i];
-      } else {
-        for (int i = 0; i < kSpan; ++i) {
-          in[i].at[lane] = samples[std::clamp<ptrdiff_t>(start + i, 0, last)];
-        }
-      }
+      const float variance = hop_variance(hops + kMargin + lane * kProsodyShift);
+      require(variance < 1e26f, "a sample is out of range");
+      power[block * kBlock + lane] = variance;
+    }
+    for (int i = 0; i < kSpan; ++i) {
+      for (int lane = 0; lane < kBlock; ++lane) in[i].at[lane] = hops[lane * kProsodyShift + i];
     }
     for (int i = 0; i < kHop; ++i) {
       kernels().affine(tables.low_pass.data(), nullptr, 1, kTaps, &in[i * kDecimation], &out[i]);
     }
     low.write_block(block, out.data());
-    const Lanes variance = variances(std::span(in).subspan(kMargin, kProsodyShift));
-    for (int lane = 0; lane < kBlock; ++lane) {
-      require(variance.at[lane] < 1e26f, "a sample is out of range");
-      power[block * kBlock + lane] = variance.at[lane];
-    }
   }
   return low;
 }
@@ -127,37 +129,43 @@ void offer(Candidates& frame, float octaves, float strength) {
   frame.strength[place] = strength;
 }
 
-// `correlation` is [1 + kLags]. Peaks are few, so they are listed without a branch per lag.
+void offer_peak(const Lanes* correlation, int row, int lane, Candidates& frame) {
+  const float here = correlation[row].at[lane];
+  const float rise = here - correlation[row - 1].at[lane];
+  const float fall = here - correlation[row + 1].at[lane];
+  const float offset = 0.5f * (rise - fall) / (rise + fall);
+  const float height = (here + 0.25f * (rise - fall) * offset) / correlation[0].at[lane];
+  const float hertz = kLagRate / (static_cast<float>(kFirstLag + row - 1) + offset);
+  if (hertz < kLowest || hertz > kHighest) return;
+  const float octaves = std::log2(hertz / kLowest);
+  offer(frame, octaves, std::min(height, 1 / height) + kOctaveCost * octaves);
+}
+
+// `correlation` is [1 + kLags]. Peaks are few, so they are marked as bits, without a branch per
+// lag.
 void pick_peaks(const Lanes* correlation, std::span<Candidates> frames) {
   const Lanes& energy = correlation[0];
-  uint8_t is_peak[kLags][kBlock];
-  for (int row = 2; row < kLags; ++row) {
-#pragma GCC unroll 1
-    for (int lane = 0; lane < kBlock; ++lane) {
-      const float here = correlation[row].at[lane];
-      is_peak[row][lane] = (here > correlation[row - 1].at[lane]) &
-                           (here >= correlation[row + 1].at[lane]) &
-                           (here > kWeakest * energy.at[lane] + 1e-20f);
+  for (int first = 2; first < kLags; first += 32) {
+    uint32_t peaks[kBlock] = {};
+    for (int row = first; row < std::min(first + 32, kLags); ++row) {
+      const uint32_t bit = 1u << (row - first);
+#pragma GCC unroll 1  // or the compiler vectorises across lags, with shuffles
+      for (int lane = 0; lane < kBlock; ++lane) {
+        const float here = correlation[row].at[lane];
+        const uint32_t is_peak = (here > correlation[row - 1].at[lane]) &
+                                 (here >= correlation[row + 1].at[lane]) &
+                                 (here > kWeakest * energy.at[lane] + 1e-20f);
+        peaks[lane] |= -is_peak & bit;
+      }
+    }
+    for (int lane = 0; lane < std::ssize(frames); ++lane) {
+      for (uint32_t left = peaks[lane]; left; left &= left - 1) {
+        offer_peak(correlation, first + std::countr_zero(left), lane, frames[lane]);
+      }
     }
   }
   for (size_t lane = 0; lane < frames.size(); ++lane) {
     frames[lane].amplitude = std::sqrt(energy.at[lane] / kPowerGain);
-    int rows[kLags], count = 0;
-    for (int row = 2; row < kLags; ++row) {
-      rows[count] = row;
-      count += is_peak[row][lane];
-    }
-    for (int row : std::span(rows, count)) {
-      const float here = correlation[row].at[lane];
-      const float rise = here - correlation[row - 1].at[lane];
-      const float fall = here - correlation[row + 1].at[lane];
-      const float offset = 0.5f * (rise - fall) / (rise + fall);
-      const float height = (here + 0.25f * (rise - fall) * offset) / energy.at[lane];
-      const float hertz = kLagRate / (static_cast<float>(kFirstLag + row - 1) + offset);
-      if (hertz < kLowest || hertz > kHighest) continue;
-      const float octaves = std::log2(hertz / kLowest);
-      offer(frames[lane], octaves, std::min(height, 1 / height) + kOctaveCost * octaves);
-    }
   }
 }
 
@@ -231,9 +239,11 @@ std::vector<float> best_path(const std::vector<Candidates>& frames) {
 
 }  // namespace
 
-PitchTrack track_pitch(std::span<const float> samples) {
+PitchTrack track_pitch(std::span<const float> samples, int skipped) {
   const InStage stage(Stage::kPitch);
   require(!samples.empty(), "the recording is empty");
+  require(0 <= skipped && skipped < prosody_frames(samples.size()), "no frame is left to track");
+  samples = samples.subspan(static_cast<size_t>(skipped) * kProsodyShift);
   static const Tables tables;
   std::vector<float> power;
   std::vector<Candidates> frames = find_candidates(tables, decimate(tables, samples, power));
@@ -241,8 +251,10 @@ PitchTrack track_pitch(std::span<const float> samples) {
   PitchTrack track = {best_path(frames), std::vector<float>(frames.size())};
   for (size_t t = 0, last = frames.size() - 1; t <= last; ++t) {
     const float smooth = (power[t ? t - 1 : 0] + 2 * power[t] + power[std::min(t + 1, last)]) / 4;
-    track.energy[t] = 10 * std::log10(smooth + 1e-12f);
+    track.energy[t] = 10 * std::log10(smooth + kNoPower);
   }
+  track.hertz.insert(track.hertz.begin(), skipped, 0);
+  track.energy.insert(track.energy.begin(), skipped, 10 * std::log10(kNoPower));
   return track;
 }
 

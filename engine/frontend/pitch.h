@@ -15,8 +15,9 @@ struct PitchTrack {
   std::vector<float> energy;  // dB of full scale
 };
 
-// The frequencies do not depend on the recording's gain.
-PitchTrack track_pitch(std::span<const float> samples);
+// The frequencies do not depend on the recording's gain. The first `skipped` frames cost nothing,
+// and are given as silence.
+PitchTrack track_pitch(std::span<const float> samples, int skipped = 0);
 
 inline int prosody_frames(size_t samples) {
   return static_cast<int>((samples + kProsodyShift - 1) / kProsodyShift);

@@ -3,8 +3,6 @@
 import math
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 from numbers import Real
 
@@ -16,17 +14,20 @@ _limits: ContextVar[tuple[tuple[float, threading.Event | None], ...]] = ContextV
 )
 
 
-@contextmanager
-def limit(timeout: float | None = None, stop: threading.Event | None = None) -> Iterator[None]:
+class limit:
     """Make `checkpoint` raise in this block once `timeout` seconds pass or `stop` is set."""
-    if timeout is not None and not (isinstance(timeout, float | Real) and timeout > 0):
-        raise OptionError(f"timeout must be a positive number of seconds, not {timeout!r}")
-    deadline = math.inf if timeout is None else time.monotonic() + timeout
-    token = _limits.set((*_limits.get(), (deadline, stop)))
-    try:
-        yield
-    finally:
-        _limits.reset(token)
+
+    def __init__(self, timeout: float | None = None, stop: threading.Event | None = None) -> None:
+        if timeout is not None and not (isinstance(timeout, float | Real) and timeout > 0):
+            raise OptionError(f"timeout must be a positive number of seconds, not {timeout!r}")
+        self._timeout, self._stop = timeout, stop
+
+    def __enter__(self) -> None:
+        deadline = math.inf if self._timeout is None else time.monotonic() + self._timeout
+        self._token = _limits.set((*_limits.get(), (deadline, self._stop)))
+
+    def __exit__(self, *_: object) -> None:
+        _limits.reset(self._token)
 
 
 def checkpoint() -> None:

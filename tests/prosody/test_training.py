@@ -10,10 +10,11 @@ from accents import speak
 from audio_files import encode
 from cli.commands import finish, start
 from elocute import demo
+from elocute._engine import standardise
 from elocute.audio import load
 from elocute.batch import Row, read_manifest
 from elocute.models import store
-from elocute.prosody.prominence import FEATURES, standardise
+from elocute.prosody.prominence import FEATURES
 from elocute.training.prosody.classifiers import FITTERS, information_gain
 from elocute.training.prosody.labels import read_labels
 from elocute.training.prosody.prominence import train

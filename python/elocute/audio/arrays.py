@@ -31,18 +31,23 @@ def check_array(array: NDArray[Any]) -> None:
         raise AudioError(f"an audio array has one or two dimensions, not the shape {array.shape}")
 
 
-def array_blocks(array: NDArray[Any], sample_rate: int | None) -> Iterator[Block]:
-    """Check the array and its rate, then yield it in blocks."""
-    sample_rate = check_rate(sample_rate)
+def as_channels(array: NDArray[Any], sample_rate: int) -> NDArray[Any]:
+    """The array as [channels, length], if it is audio within the limits."""
     check_array(array)
     if not array.size:
         raise AudioError("the audio is empty: the array holds no samples")
-    channels = np.atleast_2d(array)
+    channels = array[np.newaxis] if array.ndim == 1 else array
     if channels.shape[0] > channels.shape[1]:
         channels = channels.T
     check_limits(sample_rate, len(channels))
     check_duration(channels.shape[1] / sample_rate)
-    scale = _guess_scale(array) if array.dtype.kind == "i" and array.itemsize > 2 else None
+    return channels
+
+
+def array_blocks(channels: NDArray[Any], sample_rate: int) -> Iterator[Block]:
+    """Yield what `as_channels` gave in blocks."""
+    wide = channels.dtype.kind == "i" and channels.itemsize > 2
+    scale = _guess_scale(channels) if wide else None
     for start in range(0, channels.shape[1], BLOCK_LENGTH):
         checkpoint()
         yield Block(to_float(channels[:, start : start + BLOCK_LENGTH], scale), sample_rate)

@@ -19,14 +19,14 @@ def cut_off(detail: str) -> AudioError:
 
 
 def check_framing(file: IO[bytes]) -> None:
-    """Refuse a file that is empty, ends early, or keeps its audio elsewhere. Rewinds the file."""
+    """Refuse a file that is empty, ends early, or keeps its audio elsewhere."""
     size = file.seek(0, io.SEEK_END)
     start = read_at(file, 0, 12)
     if not start:
         raise AudioError("the audio is empty: it has no bytes (a file object may need rewinding)")
     if start[:4] == b"RIFX":  # FFmpeg accepts it, but decodes it as little-endian noise
         raise AudioError("the file is a big-endian WAV (RIFX): save it as an ordinary WAV file")
-    if start[:4] in (b"RIFF", b"RF64") and start[8:] == b"WAVE":
+    if is_wav(start):
         _check_wav(file, size)
     elif start[:4] == b"OggS":
         _check_ogg(file, size)
@@ -34,7 +34,11 @@ def check_framing(file: IO[bytes]) -> None:
         _check_matroska(file, size)
     elif start[4:8] in (b"ftyp", b"moov", b"mdat", b"wide", b"free"):
         _check_mp4(file, size)
-    file.seek(0)
+
+
+def is_wav(start: bytes) -> bool:
+    """Whether a file's first twelve bytes are those of a WAV file."""
+    return start[:4] in (b"RIFF", b"RF64") and start[8:] == b"WAVE"
 
 
 def read_at(file: IO[bytes], position: int, count: int) -> bytes:

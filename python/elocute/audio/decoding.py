@@ -11,7 +11,7 @@ from av.container import InputContainer
 
 from elocute.audio import mp3
 from elocute.audio.arrays import to_float
-from elocute.audio.containers import check_framing, cut_off
+from elocute.audio.containers import check_framing, cut_off, is_wav, read_at
 from elocute.audio.recording import BLOCK_LENGTH, Block, check_duration, check_limits
 from elocute.cancellation import checkpoint
 from elocute.errors import AudioError
@@ -21,6 +21,8 @@ _OPTIONS = {
     "protocol_whitelist": "none",
     "max_probe_packets": "1",
 }
+# Bytes in a packet. Opening probes the first at a cost per byte, and the rest cost per packet.
+_WAV_OPTIONS = {**_OPTIONS, "max_size": "8192"}
 _DTYPES = {"u8": "u1", "s16": "i2", "s32": "i4", "s64": "i8", "flt": "f4", "dbl": "f8"}
 # Once this much is decoded, the whole length is measured. Short files are spared that pass.
 _MEASURE_AFTER_SECONDS = 60
@@ -42,8 +44,10 @@ def file_blocks(file: IO[bytes], sample_rate: int | None) -> Generator[Block, No
 
 def open_container(file: IO[bytes]) -> InputContainer:
     """Open a file that has an audio track in one of the allowed formats."""
+    kind, options = ("wav", _WAV_OPTIONS) if is_wav(read_at(file, 0, 12)) else (None, _OPTIONS)
+    file.seek(0)
     try:
-        container = av.open(file, "r", container_options=_OPTIONS)
+        container = av.open(file, "r", kind, container_options=options)
     except av.FFmpegError as error:
         raise AudioError(
             "the file is not WAV, FLAC, MP3, Ogg, WebM or M4A audio, or its header is damaged or "
@@ -115,7 +119,6 @@ def _stated_seconds(container: InputContainer) -> float:
 def _check_whole_duration(file: IO[bytes]) -> None:
     """Add up the packets without decoding them, since a stated duration can be absent or false."""
     position = file.tell()
-    file.seek(0)
     with open_container(file) as container:
         if container.format.name in ("wav", "flac"):  # too long or else cut off: refused either way
             check_duration(_stated_seconds(container))

@@ -40,8 +40,7 @@ class _Reader:
     def container(self) -> InputContainer:
         """One whose output will not depend on what was decoded before."""
         if self._container.streams.audio[0].codec_context.name == "aac":
-            self._file.seek(0)  # seeking does not reset AAC's noise generator
-            self._container = open_container(self._file)
+            self._container = open_container(self._file)  # a seek leaves its noise generator be
         return self._container
 
 

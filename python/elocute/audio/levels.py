@@ -2,8 +2,7 @@
 
 import math
 
-import numpy as np
-
+from elocute import _engine
 from elocute.audio.recording import Samples
 from elocute.errors import AudioError
 
@@ -25,15 +24,13 @@ def _full_scale(peak: float) -> float:
     return 1.0 if peak <= _FLOAT_HEADROOM else integer_scale(peak)
 
 
-def _count_clipped(channel: Samples, peak: float) -> int:
+def _count_clipped(block: Samples, peak: float) -> int:
+    """In the worst channel."""
     scale = _full_scale(peak)
     if peak >= _NEAR_FULL_SCALE * scale:
-        return int(np.count_nonzero(np.abs(channel) >= _NEAR_FULL_SCALE * scale))
-    if peak < _LOWEST_PLATEAU * scale:
-        return 0
+        return _engine.count_clipped(block, _NEAR_FULL_SCALE * scale, False)
     # Audio that was turned down after it clipped keeps its flat tops.
-    at_peak = np.abs(channel) == peak
-    return int(np.count_nonzero(at_peak[1:] & at_peak[:-1]))
+    return 0 if peak < _LOWEST_PLATEAU * scale else _engine.count_clipped(block, peak, True)
 
 
 class LevelMeter:
@@ -46,12 +43,12 @@ class LevelMeter:
 
     def add(self, block: Samples) -> None:
         """Measure a block of shape [channels, length]."""
-        peak = max(float(block.max()), -float(block.min()))
+        peak = _engine.peak_of(block)
         if not math.isfinite(peak):
             raise AudioError("the audio holds NaN or infinite samples")
         self._peak = max(self._peak, peak)
         self._length += block.shape[1]
-        self._clipped += max(_count_clipped(channel, self._peak) for channel in block)
+        self._clipped += _count_clipped(block, self._peak)
 
     @property
     def full_scale(self) -> float:

@@ -8,10 +8,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from elocute.audio.arrays import array_blocks
+from elocute.audio.arrays import array_blocks, as_channels, check_rate
 from elocute.audio.levels import LevelMeter
 from elocute.audio.mixing import mix_down
-from elocute.audio.recording import Block, Recording, Samples
+from elocute.audio.recording import BLOCK_LENGTH, Block, Recording, Samples
 from elocute.audio.resampling import resample
 from elocute.audio.sources import Encoded, Excerpt, opened
 from elocute.errors import AudioError, TimeLimitError
@@ -28,7 +28,7 @@ def load(audio: Audio, sample_rate: int | None, target_rate: int) -> Recording:
     (16000,)
     """
     if isinstance(audio, np.ndarray):
-        return _load_array(np.asarray(audio), sample_rate, target_rate)
+        return _load_array(np.asarray(audio), check_rate(sample_rate), target_rate)
     from av import FFmpegError
 
     from elocute.audio.decoding import file_blocks
@@ -45,17 +45,20 @@ def load(audio: Audio, sample_rate: int | None, target_rate: int) -> Recording:
         raise AudioError(f"cannot read the audio: {error}") from error
 
 
-def _load_array(array: NDArray[Any], sample_rate: int | None, target_rate: int) -> Recording:
-    blocks = array_blocks(array, sample_rate)
-    mono = array.size in array.shape
-    if mono and sample_rate == target_rate and array.dtype == np.float32 and array.flags.aligned:
-        meter = LevelMeter()
-        for block in blocks:
-            meter.add(block.samples)
-        if meter.full_scale == 1:
-            samples = array if array.ndim == 1 else array.ravel()
-            return Recording(np.ascontiguousarray(samples), target_rate, meter.clipped)
-        blocks = array_blocks(array, sample_rate)
+def _load_array(array: NDArray[Any], rate: int, target_rate: int) -> Recording:
+    channels = as_channels(array, rate)
+    blocks = array_blocks(channels, rate)
+    if len(channels) == 1 and rate == target_rate:  # nothing to mix or resample
+        ready = array.dtype == np.float32 and array.flags.aligned
+        if ready or array.size <= BLOCK_LENGTH:  # and nothing to join
+            meter = LevelMeter()
+            for block in blocks:
+                meter.add(block.samples)
+            if meter.full_scale == 1:
+                whole = array if ready else block.samples
+                samples = whole if whole.ndim == 1 else whole.ravel()
+                return Recording(np.ascontiguousarray(samples), rate, meter.clipped)
+            blocks = array_blocks(channels, rate)
     return _convert(blocks, target_rate)
 
 

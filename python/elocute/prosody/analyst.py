@@ -10,8 +10,8 @@ from elocute.models.loading import load_dictionary
 from elocute.prosody.delivery import measure_delivery
 from elocute.prosody.prominence import load_prominence
 from elocute.prosody.stress import shipped_stress_model
-from elocute.prosody.syllables import find_syllables
-from elocute.prosody.tracks import pitch_of
+from elocute.prosody.syllables import Syllables
+from elocute.prosody.tracks import pitch_between
 from elocute.recognition.listener import Listener
 from elocute.results import Delivery, Insertion, Word
 from elocute.text import Token
@@ -35,14 +35,14 @@ class Analyst:
         insertions: Sequence[Insertion],
     ) -> tuple[tuple[Word, ...], Delivery]:
         """At least one of the words must have been said."""
-        track = pitch_of(recording)
-        syllables = find_syllables(words, track)
+        times = [time for word in words for time in (word.start, word.end) if time is not None]
+        syllables = Syllables(words, pitch_between(recording, min(times), max(times)))
         stresses = (
             self._stress.judge(words, syllables, self._dictionary)
             if self._stress
             else [None] * len(words)
         )
-        prominences = self._prominence.rate(words, syllables, track)
+        prominences = self._prominence.rate(words, syllables)
         described = tuple(
             replace(word, stress=stress, prominence=prominence)
             for word, stress, prominence in zip(words, stresses, prominences, strict=True)

@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from elocute.prosody.syllables import SHORTEST_PAUSE, Syllables
 from elocute.results import Delivery, Insertion, Pause, Word
 from elocute.text import Token
 
 MONOTONE_RANGE = 3.0  # semitones
-_FEWEST_VOWELS = 3  # voiced ones, for a range
 
 
 def measure_delivery(
@@ -33,22 +30,14 @@ def measure_delivery(
         reached, after = max(reached, ends), after if number < 0 else number
     speech = sum(ends - begins for begins, ends, number in spans if number >= 0)
     vowels = len(syllables.vowels)
-    spread = _pitch_range(syllables)
+    median, spread = syllables.median_hz, syllables.pitch_range()
+    spread = spread and round(spread, 1)
     return Delivery(
         round(60 * count / (stop - start)),
         round(vowels / (stop - start), 2) if vowels else None,
         round(vowels / speech, 2) if vowels else None,
         tuple(pauses),
-        syllables.median_hz and round(syllables.median_hz, 1),
+        median and round(median, 1),
         spread,
         None if spread is None else spread < MONOTONE_RANGE,
     )
-
-
-def _pitch_range(syllables: Syllables) -> float | None:
-    """Without the highest and the lowest twentieth."""
-    if np.count_nonzero(syllables.voiced.any(axis=1)) < _FEWEST_VOWELS:
-        return None
-    heights = np.sort(syllables.pitch[syllables.voiced])
-    trimmed = len(heights) // 20
-    return round(float(heights[-1 - trimmed] - heights[trimmed]), 1)

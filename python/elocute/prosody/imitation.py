@@ -17,7 +17,7 @@ from elocute.prosody import likeness, timbre
 from elocute.prosody.comparison import Comparison, Details, Rendition
 from elocute.prosody.likeness import FEWEST
 from elocute.prosody.matching import Template, matched
-from elocute.prosody.syllables import Floats, Syllables, find_syllables
+from elocute.prosody.syllables import Floats, Syllables
 from elocute.prosody.tracks import at_rate, pitch_of
 from elocute.recognition.configured import Configured
 from elocute.recognition.graphs import SearchGraph, Take, sentence_graph
@@ -176,7 +176,7 @@ _REASONS = {
 
 def _analyse(heard: Heard, words: tuple[Word, ...], problem: str | None = None) -> Analysis:
     samples, track = at_rate(heard.recording), pitch_of(heard.recording)
-    syllables = find_syllables(words, track)
+    syllables = Syllables(words, track)
     median = syllables.median_hz and round(syllables.median_hz, 1)
     curve = tuple(track.hz.astype(float).round(1).tolist())
     voice = timbre.voice_features(samples)

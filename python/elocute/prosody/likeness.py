@@ -87,7 +87,7 @@ def melody(reference: Syllables, learner: Syllables) -> Melody:
         apart = learner.pitch - reference.pitch
         both &= np.abs(apart - np.quantile(apart[both], 0.5, method="lower")) < _OCTAVE_ERROR
     x, y = (np.clip(side.pitch[both], -_WIDEST, _WIDEST) for side in (reference, learner))
-    words = reference.words[np.nonzero(both)[0]]
+    words = np.array(reference.words, np.intp)[np.nonzero(both)[0]]
     return Melody(Points(x, y, 0.2), words, int(both.any(axis=1).sum()))
 
 

@@ -3,18 +3,18 @@
 import math
 from collections.abc import Mapping, Sequence
 from functools import cache
+from operator import mul
 from typing import NamedTuple
-
-import numpy as np
 
 from elocute.lexicon.ipa import ARPABET, VOWELS
 from elocute.models import store
 from elocute.models.dictionary import Dictionary, Pronunciation
-from elocute.prosody.syllables import Floats, Syllables, spelling
+from elocute.prosody.syllables import Syllables, spelling
 from elocute.results import Stress, Word
 
 KIND, FILE = "stress", "stress-en-us.npz"
 UNSURE = "?"
+CUES, PLACES = 5, 3  # the parts of a row of `Syllables.stress_cues`
 VOWEL_NUMBERS = {vowel: i for i, vowel in enumerate(sorted(VOWELS))}
 _LETTERS = {phone: chr(ord("A") + i) for i, phone in enumerate(sorted(ARPABET))}
 _ONE_SYLLABLE = Stress(0, 0, 0.0)
@@ -62,42 +62,41 @@ class StressModel(NamedTuple):
     """Immutable, so threads can share it."""
 
     rules: StressRules
-    cue_weights: Floats  # [cues]
-    vowel_offsets: Floats  # [vowels]: the strength that each has whether stressed or not
-    place_offsets: Floats  # [places], likewise
-    risk_weights: Floats  # [risk features], then the bias
+    cue_weights: Sequence[float]  # [cues]
+    vowel_offsets: Sequence[float]  # [vowels]: the strength that each has whether stressed or not
+    place_offsets: Sequence[float]  # [places], likewise
+    risk_weights: Sequence[float]  # [risk features], then the bias
     alarm: float  # the lead that another syllable needs before it is reported
 
-    def strengths(self, syllables: Syllables) -> Floats:
+    def strength(self, vowel: str, measures: Sequence[float]) -> float:
         """Within a word, their differences are the log odds of bearing the stress."""
-        vowels = [VOWEL_NUMBERS[vowel] for vowel in syllables.vowels]
-        expected = self.vowel_offsets[vowels] + self.place_offsets @ places(syllables)
-        strengths: Floats = self.cue_weights @ cues(syllables) - expected
-        return strengths
+        cues, places = measures[:CUES], measures[CUES:]
+        expected = self.vowel_offsets[VOWEL_NUMBERS[vowel]] + _dot(self.place_offsets, places)
+        return _dot(self.cue_weights, cues) - expected
 
     def judge(
         self, words: Sequence[Word], syllables: Syllables, dictionary: Dictionary
     ) -> list[Stress | None]:
         """None for a word that stands for several, as "$5" does, or has no vowel."""
-        said: list[list[float]] = [[] for _ in words]
-        for i, value in zip(
-            syllables.words.tolist(), self.strengths(syllables).tolist(), strict=True
-        ):
-            said[i].append(value)
+        said: list[list[list[float]]] = [[] for _ in words]
+        for i, measures in zip(syllables.words, syllables.stress_cues(), strict=True):
+            said[i].append(measures)
         return [self._judge(word, own, dictionary) for word, own in zip(words, said, strict=True)]
 
-    def _judge(self, word: Word, strengths: list[float], dictionary: Dictionary) -> Stress | None:
+    def _judge(self, word: Word, said: list[list[float]], dictionary: Dictionary) -> Stress | None:
         text, phones = spelling(word), tuple([phone.phone for phone in word.phones])
-        count = len(vowels_of(phones))
+        vowels = vowels_of(phones)
+        count = len(vowels)
         if not count or " " in text or ("-" in text and text not in dictionary):
             return None
         if count == 1:
-            return _ONE_SYLLABLE if strengths else Stress(0, None, None)
+            return _ONE_SYLLABLE if said else Stress(0, None, None)
         allowed, sure = self.rules.expect(text, phones, dictionary)
-        if len(strengths) < count or not sure:
+        if len(said) < count or not sure:
             return Stress(allowed[0], None, None)
+        strengths = list(map(self.strength, vowels, said))
         rival, lead = strongest_rival(strengths, allowed)
-        odds = float(self.risk_weights @ (*risk_features(lead, count), 1))
+        odds = _dot(self.risk_weights, (*risk_features(lead, count), 1))
         # Where the dictionary allows two, as in "permit", the reader's clear choice is right.
         chosen = max(allowed, key=lambda i: strengths[i] - self.alarm * (i != allowed[0]))
         heard = rival if lead > self.alarm else chosen
@@ -114,22 +113,9 @@ def key(text: str, phones: Pronunciation) -> str:
     return f"{min(len(vowels_of(phones)), 9)}{sounds} {text}|"
 
 
-def cues(syllables: Syllables) -> Floats:
-    """[cues, syllables]: length, loudness, height, rise and voicing."""
-    pitch, voiced = syllables.pitch, syllables.voiced
-    thirds = voiced.sum(axis=1)
-    rise = (pitch[:, 2] - pitch[:, 0]) * (voiced[:, 0] & voiced[:, 2])
-    height = pitch.sum(axis=1) / np.maximum(thirds, 1)
-    sounds, own = syllables.sounds, syllables.sounds.vowels
-    return np.array([sounds.log_durations[own], sounds.energy[own], height, rise, thirds])
-
-
-def places(syllables: Syllables) -> Floats:
-    """[places, syllables]: first in its word, last in it, and last before a pause."""
-    found = np.ones((3, len(syllables.words)))
-    found[0, 1:] = found[1, :-1] = syllables.words[1:] != syllables.words[:-1]
-    found[2] = syllables.sounds.final[syllables.sounds.vowels]
-    return found
+def _dot(weights: Sequence[float], values: Sequence[float]) -> float:
+    total: float = sum(map(mul, weights, values))
+    return total
 
 
 def strongest_rival(strengths: Sequence[float], allowed: Sequence[int]) -> tuple[int, float]:
@@ -149,5 +135,5 @@ def risk_features(lead: float, syllables: int) -> tuple[float, ...]:
 def shipped_stress_model() -> StressModel:
     settings, arrays = store.load(store.SHIPPED / FILE, KIND)
     keys, rules = (arrays.pop(name).tobytes().decode().split("\n") for name in ("keys", "rules"))
-    fields = {**arrays, **settings}
+    fields = {name: array.tolist() for name, array in arrays.items()} | settings
     return StressModel(StressRules(dict(zip(keys, rules, strict=True))), **fields)

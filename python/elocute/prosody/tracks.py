@@ -14,6 +14,7 @@ from elocute.errors import OptionError
 RATE = 16000
 FRAMES_PER_SECOND = 100
 CEILING = 5500.0
+_MARGIN = 8  # frames, in which the path through the pitch candidates settles
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +74,13 @@ def formants(
 def pitch_of(recording: Recording) -> Pitch:
     """The pitch of audio that is already loaded, at any rate."""
     return Pitch(*_engine.track_pitch(at_rate(recording)))
+
+
+def pitch_between(recording: Recording, start: float, end: float) -> Pitch:
+    """A track that is silent until shortly before `start`, and stops shortly after `end`."""
+    hop = RATE // FRAMES_PER_SECOND
+    samples = at_rate(recording)[: (int(end * FRAMES_PER_SECOND) + _MARGIN) * hop]
+    return Pitch(*_engine.track_pitch(samples, max(int(start * FRAMES_PER_SECOND) - _MARGIN, 0)))
 
 
 def at_rate(recording: Recording) -> NDArray[np.float32]:

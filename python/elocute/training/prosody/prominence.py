@@ -10,15 +10,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from elocute import batch
+from elocute import _engine, batch
 from elocute.audio import Audio
 from elocute.errors import ManifestError, OptionError
 from elocute.files import StrPath
 from elocute.lexicon.extra import Extra
 from elocute.prosody.function_words import ENGLISH
-from elocute.prosody.prominence import FEATURES, Norms, ProminenceModel, standardise, word_features
-from elocute.prosody.syllables import Floats, Syllables, find_syllables
-from elocute.prosody.tracks import Pitch, pitch
+from elocute.prosody.prominence import FEATURES, Norms, ProminenceModel, word_features
+from elocute.prosody.syllables import Floats, Syllables
+from elocute.prosody.tracks import pitch
 from elocute.recognition.aligner import Aligner
 from elocute.results import Word
 from elocute.text.characters import normalize
@@ -37,7 +37,6 @@ class Example:
 
     words: Sequence[Word]
     syllables: Syllables
-    track: Pitch
     labels: Sequence[bool | None]
     speaker: str = ""
     language: str = ""
@@ -142,14 +141,14 @@ def prepare(examples: Sequence[Example], foreign: Collection[str]) -> tuple[Norm
     by_speaker = defaultdict(list)
     for number, example in enumerate(examples):
         own = norms._replace(function_words=ENGLISH if example.english else foreign)
-        features = word_features(example.words, example.syllables, example.track, own)
+        features = word_features(example.words, example.syllables, own)
         by_speaker[example.language, example.speaker].append((number, features))
     joined = [np.hstack([features for _, features in own]) for own in by_speaker.values()]
     moments = np.array([np.hstack(joined).mean(axis=1), np.hstack(joined).var(axis=1)])
     order = [number for own in by_speaker.values() for number, _ in own]
     labels = np.array([label for number in order for label in examples[number].labels], float)
     words = Words(
-        np.hstack([standardise(features, moments) for features in joined]),
+        np.hstack([_engine.standardise(features, moments) for features in joined]),
         labels > 0,
         np.repeat(order, [len(examples[number].labels) for number in order]),
     )
@@ -168,7 +167,7 @@ def measure(
     track = pitch(audio, sample_rate=rate)
     if not track.hz.any():
         raise ManifestError("no voice is heard in the recording")
-    return Example(words, find_syllables(words, track), track, labels)
+    return Example(words, Syllables(words, track), labels)
 
 
 def _measure_all(
@@ -205,10 +204,9 @@ def _measure_all(
 
 def _norms(readings: Sequence[Syllables]) -> Norms:
     """A rare phone's figures are drawn towards those of them all."""
-    phones, _, logs, energy, final, progress, _ = map(
-        np.concatenate, zip(*(reading.sounds for reading in readings), strict=True)
-    )
-    names, kinds = np.unique(phones, return_inverse=True)
+    sounds = [np.reshape(reading.sounds(), (-1, 4)).T for reading in readings]
+    logs, energy, progress, final = np.hstack(sounds)
+    names, kinds = np.unique([name for r in readings for name in r.names], return_inverse=True)
 
     def by_phone(values: Floats) -> Floats:
         return np.asarray(
@@ -222,7 +220,9 @@ def _norms(readings: Sequence[Syllables]) -> Norms:
     residue = energy - by_phone(energy)[kinds]
     trust = 1 / (by_phone(residue**2) + 1)
     usual = np.array([by_phone(logs - longer * final), by_phone(energy), trust]).T.round(4)
-    places = [r.sounds.progress[r.sounds.vowels[r.voiced.nonzero()[0]]] for r in readings]
+    places = [
+        own[2, r.vowels][r.voiced.nonzero()[0]] for r, own in zip(readings, sounds, strict=True)
+    ]
     return Norms(
         dict(zip(names.tolist(), usual.tolist(), strict=True)),
         longer,

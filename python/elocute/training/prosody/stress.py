@@ -13,7 +13,7 @@ from elocute.models import store
 from elocute.models.loading import load_dictionary
 from elocute.prosody import stress
 from elocute.prosody.stress import StressModel, StressRules
-from elocute.prosody.syllables import Floats, Syllables, find_syllables, spelling
+from elocute.prosody.syllables import Floats, Syllables, spelling
 from elocute.prosody.tracks import RATE, pitch
 from elocute.results import Word
 from elocute.scoring.scorer import Scorer
@@ -48,7 +48,7 @@ def read(manifest: Path, every: int = 1) -> list[Reading]:
         samples = load(row.audio, None, RATE).samples
         result = scorer.score(samples, row.text, sample_rate=RATE)
         words = result.words if result.scores else ()
-        syllables = find_syllables(words, pitch(samples, sample_rate=RATE))
+        syllables = Syllables(words, pitch(samples, sample_rate=RATE))
         wrong = [word["stress"] < 10 for word in row.fields.get("words", ())]
         readings.append(Reading(row.fields["speaker"], words, syllables, wrong))
     return readings
@@ -79,9 +79,8 @@ def fit(rules: StressRules, readings: Sequence[Reading]) -> StressModel:
     native = [lead(word) for word in words if word.wrong is None]
     by_vowel, by_place = np.split(offsets @ weights, [len(stress.VOWEL_NUMBERS)])
     alarm = float(np.quantile(native, 1 - _FALSE_ALARMS, method="higher"))
-    return StressModel(
-        rules, weights, by_vowel, by_place, np.r_[risk.coef_[0], risk.intercept_], alarm
-    )
+    arrays = weights, by_vowel, by_place, np.r_[risk.coef_[0], risk.intercept_]
+    return StressModel._make([rules, *(array.tolist() for array in arrays), alarm])
 
 
 def cross_validate(
@@ -121,10 +120,12 @@ def save(model: StressModel, path: Path) -> None:
 
 def _long_words(rules: StressRules, reading: Reading) -> Iterator[_Long]:
     syllables, dictionary = reading.syllables, load_dictionary()
-    vowels = np.eye(len(stress.VOWEL_NUMBERS))[[stress.VOWEL_NUMBERS[v] for v in syllables.vowels]]
-    cues, settings = stress.cues(syllables).T, np.hstack([vowels, stress.places(syllables).T])
+    numbers = [stress.VOWEL_NUMBERS[syllables.names[i]] for i in syllables.vowels]
+    measures = np.reshape(syllables.stress_cues(), (-1, stress.CUES + stress.PLACES))
+    cues, places = np.hsplit(measures, [stress.CUES])
+    settings = np.hstack([np.eye(len(stress.VOWEL_NUMBERS))[numbers], places])
     for i, word in enumerate(reading.words):
-        own = syllables.words == i
+        own = np.equal(syllables.words, i)
         phones = tuple(phone.phone for phone in word.phones)
         if 1 < len(stress.vowels_of(phones)) == own.sum():
             allowed, sure = rules.expect(spelling(word), phones, dictionary)
