@@ -19,6 +19,7 @@ if TARGET.startswith("win"):
     # /GL- keeps the linker from inlining one instruction set's code into another's.
     FLAGS = ["/O2", "/GL-", "/utf-8", "/DNOMINMAX", "/wd4068", f"/I{HEADERS}"]
     X86 = {"sse2": [], "avx2": ["/arch:AVX2"], "avx512": ["/arch:AVX512"]}
+    X86["vnni"] = X86["avx512"]
 else:
     FLAGS = [
         "-O3",
@@ -30,6 +31,7 @@ else:
         HEADERS,
     ]
     X86 = {"sse2": [], "avx2": ["-mavx2", "-mfma"], "avx512": ["-mavx512bw", "-mfma"]}
+    X86["vnni"] = [*X86["avx512"], "-mavx512vnni"]
 ARM = {"neon": []}
 # The bindings do no arithmetic, and take far longer to compile when fully optimised.
 BINDINGS = [] if TARGET.startswith("win") else ["-O1"]

@@ -14,12 +14,14 @@ void bind_mixtures(py::module_& module) {
   py::class_<MixtureModel, std::shared_ptr<MixtureModel>>(module, "MixtureModel")
       .def(py::init([](std::vector<int> stream_widths, const Array<float>& means,
                        const Array<float>& variances, const Array<float>& weights,
-                       const Array<int>& codebook_of_senone) {
+                       const Array<int>& codebook_of_senone, bool quantise) {
              require(weights.ndim() == 3, "expected weights as [senones, streams, gaussians]");
              return MixtureModel({stream_widths, static_cast<int>(weights.shape(2)), view(means),
-                                  view(variances), view(weights), copy(codebook_of_senone)});
+                                  view(variances), view(weights), copy(codebook_of_senone)},
+                                 quantise);
            }),
-           "stream_widths"_a, "means"_a, "variances"_a, "weights"_a, "codebook_of_senone"_a);
+           "stream_widths"_a, "means"_a, "variances"_a, "weights"_a, "codebook_of_senone"_a,
+           "quantise"_a = false);
   py::class_<MixtureScorer, StateScorer>(module, "MixtureScorer")
       .def(py::init<const MixtureModel&, const Frames&>(), "model"_a, "features"_a,
            py::keep_alive<1, 2>(), py::keep_alive<1, 3>());

@@ -1,8 +1,6 @@
 // Scores mixtures as matrix products over a block of frames.
 #include "engine/acoustic/mixtures.h"
 
-#include <cmath>
-#include <numbers>
 #include <numeric>
 
 #include "engine/simd/kernels.h"
@@ -10,7 +8,7 @@
 
 namespace elocute {
 
-MixtureModel::MixtureModel(const MixtureParameters& parameters)
+MixtureModel::MixtureModel(const MixtureParameters& parameters, bool quantise)
     : stream_widths_(parameters.stream_widths),
       codebook_of_senone_(parameters.codebook_of_senone),
       gaussians_(parameters.gaussians),
@@ -34,30 +32,20 @@ MixtureModel::MixtureModel(const MixtureParameters& parameters)
     ++senones_in_codebook_[codebook];
   }
 
-  coefficients_.resize(2 * parameters.means.size());
+  require(codebooks > 0, "a mixture needs a codebook");
   size_t first = 0;
-  for (size_t codebook = 0; codebook < codebooks; ++codebook) {
-    for (int width : stream_widths_) {
-      for (int gaussian = 0; gaussian < gaussians_; ++gaussian, first += width) {
-        double constant = 0;
-        for (int d = 0; d < width; ++d) {
-          const double mean = parameters.means[first + d];
-          const double variance = parameters.variances[first + d];
-          coefficients_[2 * first + d] = static_cast<float>(mean / variance);
-          coefficients_[2 * first + width + d] = static_cast<float>(-0.5 / variance);
-          constant -= 0.5 * (std::log(2 * std::numbers::pi * variance) + mean * mean / variance);
-        }
-        constants_.push_back(static_cast<float>(constant));
-        require(std::isfinite(constants_.back()), "a mean or a variance is out of range");
-      }
-    }
+  for (int width : stream_widths_) {
+    streams_.emplace_back(StreamView{&parameters.means[first], &parameters.variances[first],
+                                     codebooks, codebook_size, gaussians_, width},
+                          quantise);
+    first += static_cast<size_t>(gaussians_) * width;
   }
 }
 
 MixtureScorer::MixtureScorer(const MixtureModel& model, const Frames& features)
     : model_(model),
       features_(features),
-      moments_(2 * model.dimension_),
+      moments_(model.streams_.size()),
       kept_(model.senones_in_codebook_.size()) {
   require(features.rows() == model.dimension_, "the features do not match the model's dimension");
 }
@@ -67,13 +55,9 @@ void MixtureScorer::start_block(int block) {
   for (int codebook : kept_codebooks_) kept_[codebook] = nullptr;
   kept_codebooks_.clear();
   int first = 0;
-  for (int width : model_.stream_widths_) {
-    for (int d = 0; d < width; ++d) {
-      Lanes &x = moments_[2 * first + d], &square = moments_[2 * first + width + d];
-      features_.read(first + d, block * kBlock, x);
-      for (int i = 0; i < kBlock; ++i) square.at[i] = x.at[i] * x.at[i];
-    }
-    first += width;
+  for (size_t stream = 0; stream < moments_.size(); ++stream) {
+    model_.streams_[stream].read(features_, first, block, moments_[stream]);
+    first += model_.stream_widths_[stream];
   }
 }
 
@@ -90,18 +74,8 @@ const Lanes* MixtureScorer::densities(int codebook) {
     kept_codebooks_.push_back(codebook);
   }
 
-  const Kernels& simd = kernels();
-  const float* coefficients = &model_.coefficients_[codebook * gaussians * moments_.size()];
-  const float* constants = &model_.constants_[codebook * streams * gaussians];
-  const Lanes* moments = moments_.data();
-  Lanes* peak = buffer;
-  for (int width : model_.stream_widths_) {
-    simd.affine(coefficients, constants, model_.gaussians_, 2 * width, moments, peak + 1);
-    simd.exponentiate(peak + 1, model_.gaussians_, *peak);
-    coefficients += gaussians * 2 * width;
-    constants += gaussians;
-    moments += 2 * width;
-    peak += 1 + gaussians;
+  for (size_t stream = 0; stream < streams; ++stream) {
+    model_.streams_[stream].evaluate(codebook, moments_[stream], buffer + stream * (1 + gaussians));
   }
   return buffer;
 }
@@ -119,9 +93,9 @@ void MixtureScorer::score(int block, int senone, Lanes& out) {
 }
 
 int MixtureScorer::senones_per_pass() const {
-  constexpr int kCachedFloats = 80'000;  // well inside any second-level cache
+  constexpr int kCachedTerms = 160'000;  // as pairs, well inside any second-level cache
   if (model_.codebooks() < senones()) return senones();
-  return 1 + kCachedFloats / (2 * model_.dimension_) / model_.gaussians_;
+  return 1 + kCachedTerms / (2 * model_.dimension_) / model_.gaussians_;
 }
 
 void MixtureScorer::shares(int block, int senone, Lanes* out) {

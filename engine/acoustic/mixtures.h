@@ -2,8 +2,8 @@
 #pragma once
 
 #include <memory>
-#include <span>
 
+#include "engine/acoustic/gaussians.h"
 #include "engine/acoustic/state_scorer.h"
 
 namespace elocute {
@@ -20,7 +20,8 @@ struct MixtureParameters {
 // Immutable, so one serves every thread.
 class MixtureModel {
  public:
-  explicit MixtureModel(const MixtureParameters& parameters);
+  // See `Gaussians` for `quantise`.
+  explicit MixtureModel(const MixtureParameters& parameters, bool quantise = false);
   int senones() const { return static_cast<int>(codebook_of_senone_.size()); }
   int dimension() const { return dimension_; }
   int gaussians() const { return gaussians_; }
@@ -32,8 +33,8 @@ class MixtureModel {
   friend class MixtureScorer;
   std::vector<int> stream_widths_, codebook_of_senone_, senones_in_codebook_;
   int gaussians_, dimension_;
-  // log density = constant + coefficients . [x, x^2], which makes a codebook a matrix product.
-  std::vector<float> coefficients_, constants_, weights_;
+  std::vector<Gaussians> streams_;
+  std::vector<float> weights_;
 };
 
 // Evaluates a codebook only when a senone needs it, and once per block. The model and the features
@@ -55,7 +56,7 @@ class MixtureScorer final : public StateScorer {
   const MixtureModel& model_;
   const Frames& features_;
   int block_ = -1;
-  std::vector<Lanes> moments_;  // per stream: x, then x^2
+  std::vector<Gaussians::Moments> moments_;  // per stream
   // A buffer is [streams, 1 + gaussians]: the peak log density, then each density over that peak.
   std::vector<std::unique_ptr<Lanes[]>> buffers_;
   std::vector<const Lanes*> kept_;  // per codebook, for this block

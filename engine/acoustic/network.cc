@@ -10,9 +10,15 @@
 namespace elocute {
 namespace {
 
-constexpr double kWidestSpan = 1 << 20;   // frames; keeps every frame number within an int
-constexpr int kPiece = 512;               // output frames
-constexpr int kWidestQuantised = 20'000;  // weights in a row; past it, rounding could overflow
+constexpr double kWidestSpan = 1 << 20;  // frames; keeps every frame number within an int
+constexpr int kPiece = 512;              // output frames
+
+std::unique_ptr<Lanes[]> scratch_lanes(size_t count) {
+  return std::unique_ptr<Lanes[]>(new Lanes[count]);
+}
+
+int columns_of(const Layer& layer) { return layer.inputs() / layer.groups * layer.taps; }
+PairShape shape_of(const Layer& layer) { return {(columns_of(layer) + 1) / 2, 500}; }
 
 // The inputs that a block of outputs sees, as [inputs, taps].
 void read_window(const Layer& layer, const Frames& input, int block, Lanes* window) {
@@ -30,39 +36,47 @@ void read_window(const Layer& layer, const Frames& input, int block, Lanes* wind
   }
 }
 
-Frames apply(const Layer& layer, const PairedWeights& weights, const Frames& input) {
-  const Kernels& simd = kernels();
-  const bool paired = !weights.pairs.empty() && simd.affine_of_pairs;
-  const PairedInput pairs = paired ? pair_input(input) : PairedInput{};
-  const Frames& source = paired ? pairs.pairs : input;
+Frames apply(const Layer& layer, std::span<const Lanes> panels, const Frames& input) {
   Frames output(layer.outputs(), (input.frames() + layer.stride - 1) / layer.stride);
-  const int rows = output.rows() / layer.groups,
-            columns = source.rows() * layer.taps / layer.groups;
-  const std::unique_ptr<Lanes[]> window(new Lanes[columns * layer.groups]), sums(new Lanes[rows]);
+  const int rows = output.rows() / layer.groups, columns = columns_of(layer);
+  const PairShape shape = shape_of(layer);
+  const auto window = scratch_lanes(columns * layer.groups + 1);
+  const auto pairs = scratch_lanes(shape.size()), sums = scratch_lanes(rows);
+  window[columns * layer.groups] = {};  // the partner of an odd last column
   const float floor = layer.rectify ? 0 : kImpossible;
   for (int block = 0; block < output.blocks(); ++block) {
     checkpoint();
-    read_window(layer, source, block, window.get());
+    read_window(layer, input, block, window.get());
     for (int group = 0; group < layer.groups; ++group) {
       const int first = group * rows;
       const Lanes* in = &window[group * columns];
-      if (paired) {
-        simd.affine_of_pairs(&weights.pairs[first * columns], rows, columns, in, sums.get());
+      if (panels.empty()) {
+        kernels().affine(&layer.weights[first * columns], &layer.bias[first], rows, columns, in,
+                         sums.get());
       } else {
-        simd.affine(&layer.weights[first * columns], nullptr, rows, columns, in, sums.get());
+        pair_up(shape, in, pairs.get());
+        kernels().affine_of_pairs(&panels[panels.size() / layer.groups * group], &layer.bias[first],
+                                  rows, shape, pairs.get(), sums.get());
       }
       for (int r = first; r < first + rows; ++r) {
-        const float unit = paired ? weights.units[r] * pairs.unit : 1, bias = layer.bias[r];
         Lanes sum = sums[r - first], kept = {};
         if (layer.residual) input.read(r, block * kBlock * layer.stride, kept, layer.stride);
-        for (int i = 0; i < kBlock; ++i) {
-          sum.at[i] = std::max(sum.at[i] * unit + bias, floor) + kept.at[i];
-        }
+        for (int i = 0; i < kBlock; ++i) sum.at[i] = std::max(sum.at[i], floor) + kept.at[i];
         std::memcpy(output.row(r) + block * kBlock, &sum, sizeof sum);
       }
     }
   }
   return output;
+}
+
+std::vector<Lanes> panels_of(const Layer& layer) {
+  std::vector<Lanes> panels;
+  const size_t share = layer.weights.size() / layer.groups;
+  for (size_t first = 0; first < layer.weights.size(); first += share) {
+    add_panels(shape_of(layer), std::span(layer.weights).subspan(first, share),
+               layer.outputs() / layer.groups, panels);
+  }
+  return panels;
 }
 
 }  // namespace
@@ -85,10 +99,8 @@ Network::Network(std::vector<Layer> layers, bool quantise) : layers_(std::move(l
             "a layer spans too many frames");
     stride_ *= layer.stride;
     previous = &layer;
-    const int inputs = layer.inputs() / layer.groups;
-    const bool paired = quantise && inputs % 2 == 0 && inputs * layer.taps <= kWidestQuantised;
-    paired_.push_back(paired ? pair_weights(layer.weights, layer.outputs(), layer.taps)
-                             : PairedWeights{});
+    panels_.emplace_back();
+    if (quantise && kernels().affine_of_pairs) panels_.back() = panels_of(layer);
   }
 }
 
@@ -96,8 +108,8 @@ Frames Network::run(const Frames& input) const {
   const InStage stage(Stage::kNetwork);
   require(input.rows() == layers_[0].inputs(), "the input does not match the network's width");
   const auto through_layers = [&](const Frames& piece) {
-    Frames values = apply(layers_[0], paired_[0], piece);
-    for (size_t i = 1; i < layers_.size(); ++i) values = apply(layers_[i], paired_[i], values);
+    Frames values = apply(layers_[0], panels_[0], piece);
+    for (size_t i = 1; i < layers_.size(); ++i) values = apply(layers_[i], panels_[i], values);
     return values;
   };
   int64_t reach = 0, step = 1;  // in input frames

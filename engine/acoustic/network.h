@@ -1,7 +1,6 @@
 // A small convolutional network over time, and the frame scorer made from one.
 #pragma once
 
-#include "engine/acoustic/quantised.h"
 #include "engine/acoustic/state_scorer.h"
 
 namespace elocute {
@@ -32,7 +31,7 @@ class Network {
 
  private:
   std::vector<Layer> layers_;
-  std::vector<PairedWeights> paired_;  // per layer; empty where it stays in floats
+  std::vector<std::vector<Lanes>> panels_;  // per layer; empty where it stays in floats
   int stride_ = 1;
 };
 

@@ -1,15 +1,21 @@
 // The kernels for AVX2 with FMA.
 #include "engine/simd/kernel_bodies.h"
+#include "engine/simd/pair_bodies.h"
 
 namespace elocute {
 namespace {
 
+using Arch = xsimd::fma3<xsimd::avx2>;
+
 struct Pairs {
-  static __m256i multiply(__m256i a, __m256i b) { return _mm256_madd_epi16(a, b); }
+  static __m256i multiply_add(__m256i a, __m256i b, __m256i sum) {
+    return _mm256_add_epi32(sum, _mm256_madd_epi16(a, b));
+  }
 };
 
 }  // namespace
 
-extern constinit const Kernels kAvx2 = KernelBodies<xsimd::fma3<xsimd::avx2>, Pairs>::table("avx2");
+extern constinit const Kernels kAvx2 =
+    KernelBodies<Arch>::table("avx2", PairBodies<Arch, Pairs>::affine);
 
 }  // namespace elocute

@@ -10,8 +10,16 @@
 namespace elocute {
 
 extern const Kernels kSse2, kAvx2, kAvx512, kNeon;
+extern const AffineOfPairs kVnniAffine;
 
 namespace {
+
+[[maybe_unused]] inline const Kernels* with_vnni(Kernels avx512, AffineOfPairs affine) {
+  avx512.name = "vnni";
+  avx512.affine_of_pairs = affine;
+  static const Kernels vnni = avx512;
+  return &vnni;
+}
 
 std::vector<const Kernels*> runnable() {
 #if defined(__aarch64__) || defined(_M_ARM64)
@@ -26,7 +34,10 @@ std::vector<const Kernels*> runnable() {
   if (has(saved, 0x06) && has(basic[2], 1u << 12) && has(extended[1], 1u << 5)) {
     found.push_back(&kAvx2);
     // /arch:AVX512 may use F, DQ, CD, BW and VL.
-    if (has(saved, 0xe6) && has(extended[1], 0xd0030000)) found.push_back(&kAvx512);
+    if (has(saved, 0xe6) && has(extended[1], 0xd0030000)) {
+      found.push_back(&kAvx512);
+      if (has(extended[2], 1u << 11)) found.push_back(with_vnni(kAvx512, kVnniAffine));
+    }
   }
   return found;
 #else
@@ -34,7 +45,10 @@ std::vector<const Kernels*> runnable() {
   __builtin_cpu_init();
   std::vector<const Kernels*> found = {&kSse2};
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) found.push_back(&kAvx2);
-  if (__builtin_cpu_supports("avx512bw")) found.push_back(&kAvx512);
+  if (__builtin_cpu_supports("avx512bw")) {
+    found.push_back(&kAvx512);
+    if (__builtin_cpu_supports("avx512vnni")) found.push_back(with_vnni(kAvx512, kVnniAffine));
+  }
   return found;
 #endif
 }

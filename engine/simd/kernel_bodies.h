@@ -4,16 +4,13 @@
 // depends on `Arch`, so the linker can never hand one set's code to another.
 #pragma once
 
-#include <xsimd/xsimd.hpp>
-
 #include "engine/simd/fft.h"
 #include "engine/simd/kernels.h"
+#include "engine/simd/vectors.h"
 
 namespace elocute {
 
-// `Pairs::multiply` takes each lane as two 16-bit integers, and sums their products. xsimd lacks
-// that, so a set that has one instruction for it brings its own.
-template <class Arch, class Pairs = void>
+template <class Arch>
 struct KernelBodies {
   using Vector = xsimd::batch<float, Arch>;
   using Integers = xsimd::batch<int32_t, Arch>;
@@ -51,37 +48,28 @@ struct KernelBodies {
     }
   }
 
-  static Vector multiply_add(float weight, Vector values, Vector sum) {
-    return xsimd::fma(Vector(weight), values, sum);
-  }
-  static Integers multiply_add(int32_t weight, Vector values, Integers sum) {
-    return sum + Integers(Pairs::multiply(Integers(weight), xsimd::bitwise_cast<int32_t>(values)));
-  }
-
   // The sums stay in registers; each weight is broadcast once and serves the whole block.
-  template <int kRows, class Weight>
-  static void affine_tile(const Weight* weights, const Weight* bias, int columns, const Lanes* in,
+  template <int kRows>
+  static void affine_tile(const float* weights, const float* bias, int columns, const Lanes* in,
                           Lanes* out) {
-    xsimd::batch<Weight, Arch> sums[kRows * kVectors];
+    Vector sums[kRows * kVectors];
 #pragma GCC unroll 16
-    for (int i = 0; i < kRows * kVectors; ++i) sums[i] = bias ? bias[i / kVectors] : Weight{0};
+    for (int i = 0; i < kRows * kVectors; ++i) sums[i] = bias ? bias[i / kVectors] : 0.f;
     for (ptrdiff_t k = 0; k < columns; ++k) {
 #pragma GCC unroll 16
       for (int i = 0; i < kRows * kVectors; ++i) {
-        const Weight weight = weights[i / kVectors * static_cast<ptrdiff_t>(columns) + k];
-        sums[i] = multiply_add(weight, load(in[k], i % kVectors), sums[i]);
+        const Vector weight(weights[i / kVectors * static_cast<ptrdiff_t>(columns) + k]);
+        sums[i] = xsimd::fma(weight, load(in[k], i % kVectors), sums[i]);
       }
     }
 #pragma GCC unroll 16
-    for (int i = 0; i < kRows * kVectors; ++i) {
-      store(xsimd::batch_cast<float>(sums[i]), out[i / kVectors], i % kVectors);
-    }
+    for (int i = 0; i < kRows * kVectors; ++i) store(sums[i], out[i / kVectors], i % kVectors);
   }
 
-  // Twelve sums hide the latency of two multiply-add units and still fit sixteen registers; AVX-512
-  // has room for a usual mixture's sixteen. The rows left over go through ever smaller tiles.
-  template <class Weight, int kRows = kVectors == 1 ? 16 : 12 / kVectors>
-  static void affine(const Weight* weights, const Weight* bias, int rows, int columns,
+  // Eight to twelve sums hide the latency of two multiply-add units, and fit the registers with
+  // their rows' pointers. The rows left over go through ever smaller tiles.
+  template <int kRows = kVectors == 1 ? 8 : 12 / kVectors>
+  static void affine(const float* weights, const float* bias, int rows, int columns,
                      const Lanes* in, Lanes* out) {
     for (; rows >= kRows; rows -= kRows) {
       affine_tile<kRows>(weights, bias, columns, in, out);
@@ -89,21 +77,26 @@ struct KernelBodies {
       out += kRows;
       if (bias) bias += kRows;
     }
-    if constexpr (kRows > 1) affine<Weight, kRows * 2 / 3>(weights, bias, rows, columns, in, out);
+    if constexpr (kRows > 1) affine<kRows * 2 / 3>(weights, bias, rows, columns, in, out);
   }
 
-  // Integer sums are ready a cycle later, and each product needs a register, so eight are better.
-  static void affine_of_pairs(const int32_t* weights, int rows, int columns, const Lanes* in,
-                              Lanes* out) {
-    affine<int32_t, 8 / kVectors>(weights, nullptr, rows, columns, in, out);
-  }
-
-  static void pair_up(const float* first, const float* second, size_t count, float scale,
-                      float* pairs) {
-    for (size_t i = 0; i < count; i += kWidth) {
-      const Integers low = xsimd::nearbyint_as_int(Vector::load_unaligned(first + i) * scale);
-      const Integers high = xsimd::nearbyint_as_int(Vector::load_unaligned(second + i) * scale);
-      xsimd::bitwise_cast<float>((low & 0xffff) | high << 16).store_unaligned(pairs + i);
+  // A product is at most that of the two runs' lengths, so each gets just under the root of 2^31.
+  static void pair_up(const Lanes* values, int pairs, Lanes* out) {
+    for (int v = 0; v < kVectors; ++v) {
+      Vector squares(0.f), largest(0.f);
+      for (int k = 0; k < 2 * pairs; k += 2) {
+        const Vector low = load(values[k], v), high = load(values[k + 1], v);
+        squares += low * low + high * high;
+        largest = xsimd::max(largest, xsimd::max(low * low, high * high));
+      }
+      const Vector unit = xsimd::sqrt(xsimd::max(squares, 2.f * largest)) / 46300.f + 1e-20f;
+      const Vector scale = 1.f / unit;
+      for (int k = 0; k < pairs; ++k) {
+        const Integers low = xsimd::nearbyint_as_int(load(values[2 * k], v) * scale);
+        const Integers high = xsimd::nearbyint_as_int(load(values[2 * k + 1], v) * scale);
+        store(xsimd::bitwise_cast<float>((low & 0xffff) | high << 16), out[k], v);
+      }
+      store(unit, out[pairs], v);
     }
   }
 
@@ -133,9 +126,11 @@ struct KernelBodies {
 
   static void exponentiate(Lanes* values, int count, Lanes& peak) {
     Vector top[kVectors];
-    for (int v = 0; v < kVectors; ++v) top[v] = load(values[0], v);
-    for (int i = 1; i < count; ++i) {
-      for (int v = 0; v < kVectors; ++v) top[v] = xsimd::max(top[v], load(values[i], v));
+    for (int v = 0; v < kVectors; ++v) top[v] = load(values[count - 1], v);
+    for (int i = 1; i < count; i += 2) {
+      for (int v = 0; v < kVectors; ++v) {
+        top[v] = xsimd::max(top[v], xsimd::max(load(values[i - 1], v), load(values[i], v)));
+      }
     }
     for (int i = 0; i < count; ++i) {
       for (int v = 0; v < kVectors; ++v) {
@@ -166,11 +161,9 @@ struct KernelBodies {
     }
   }
 
-  static constexpr Kernels table(const char* name) {
-    Kernels all = {name,    power_spectrum, affine<float>, pair_up,
-                   nullptr, logarithm,      exponentiate,  add_log_sum};
-    if constexpr (!std::is_void_v<Pairs>) all.affine_of_pairs = affine_of_pairs;
-    return all;
+  static constexpr Kernels table(const char* name, AffineOfPairs affine_of_pairs = nullptr) {
+    return {name,      power_spectrum, affine<>,   pair_up, affine_of_pairs,
+            logarithm, exponentiate,   add_log_sum};
   }
 };
 

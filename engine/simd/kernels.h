@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/frames.h"
+#include "engine/simd/pairs.h"
 
 namespace elocute {
 
@@ -21,6 +21,9 @@ struct Window {
   bool remove_dc;
 };
 
+using AffineOfPairs = void (*)(const Lanes* panels, const float* bias, int rows, PairShape shape,
+                               const Lanes* in, Lanes* out);
+
 struct Kernels {
   const char* name;
 
@@ -32,13 +35,12 @@ struct Kernels {
   void (*affine)(const float* weights, const float* bias, int rows, int columns, const Lanes* in,
                  Lanes* out);
 
-  // Two rows as one of pairs: each lane holds both values times `scale`, as 16-bit integers.
-  void (*pair_up)(const float* first, const float* second, size_t count, float scale, float* pairs);
+  // One run: [2 * pairs] values become [pairs] Lanes of two 16-bit integers, and a last of scales.
+  // A run has at most 3,000 pairs. The product of any two then fits 32 bits.
+  void (*pair_up)(const Lanes* values, int pairs, Lanes* out);
 
-  // `affine` without a bias, on pairs, for twice the work per instruction. The sums must fit 32
-  // bits. Null where floats are quicker.
-  void (*affine_of_pairs)(const int32_t* weights, int rows, int columns, const Lanes* in,
-                          Lanes* out);
+  // `affine` on what `add_panels` and `pair_up` made. Null where floats are quicker.
+  AffineOfPairs affine_of_pairs;
 
   // values = log(values + floor).
   void (*logarithm)(Lanes* values, int count, float floor);

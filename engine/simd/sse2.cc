@@ -1,15 +1,21 @@
 // The kernels for baseline x86-64.
 #include "engine/simd/kernel_bodies.h"
+#include "engine/simd/pair_bodies.h"
 
 namespace elocute {
 namespace {
 
+using Arch = xsimd::sse2;
+
 struct Pairs {
-  static __m128i multiply(__m128i a, __m128i b) { return _mm_madd_epi16(a, b); }
+  static __m128i multiply_add(__m128i a, __m128i b, __m128i sum) {
+    return _mm_add_epi32(sum, _mm_madd_epi16(a, b));
+  }
 };
 
 }  // namespace
 
-extern constinit const Kernels kSse2 = KernelBodies<xsimd::sse2, Pairs>::table("sse2");
+extern constinit const Kernels kSse2 =
+    KernelBodies<Arch>::table("sse2", PairBodies<Arch, Pairs>::affine);
 
 }  // namespace elocute

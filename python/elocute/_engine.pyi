@@ -37,6 +37,7 @@ class MixtureModel:
         variances: ArrayLike,
         weights: ArrayLike,
         codebook_of_senone: ArrayLike,
+        quantise: bool = False,
     ) -> None: ...
 
 class MixtureScorer(StateScorer):

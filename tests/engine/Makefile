@@ -12,7 +12,7 @@ FLAGS := -std=c++20 -fno-math-errno -fno-trapping-math -Wall -Wextra -Werror -pt
   -I. -isystem $(HEADERS)
 
 # The kernels come last and narrowest first, as in setup.py.
-X86 := sse2 avx2 avx512
+X86 := sse2 avx2 avx512 vnni
 ARM := neon
 ON_ARM := $(filter aarch64 arm64,$(shell uname -m))
 HOST := $(if $(ON_ARM),$(ARM),$(X86))
@@ -27,6 +27,7 @@ together = $(addprefix -include ,$1) -x c++ /dev/null
 %/sse2.o: INPUT = engine/simd/sse2.cc
 %/avx2.o: INPUT = -mavx2 -mfma engine/simd/avx2.cc
 %/avx512.o: INPUT = -mavx512bw -mfma engine/simd/avx512.cc
+%/vnni.o: INPUT = -mavx512bw -mfma -mavx512vnni engine/simd/vnni.cc
 %/neon.o: INPUT = -O3 engine/simd/neon.cc
 
 .PHONY: all address thread baseline neon

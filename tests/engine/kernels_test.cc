@@ -50,23 +50,17 @@ void test_affine(const Kernels& simd, int rows, int columns, bool biased) {
   }
 }
 
-void test_affine_of_pairs(const Kernels& simd, int rows, int columns) {
-  const std::vector<Lanes> values = random_lanes(2 * columns);
-  std::vector<Lanes> pairs(columns), out(rows);
-  for (int k = 0; k < columns; ++k) {
-    simd.pair_up(values[2 * k].at, values[2 * k + 1].at, kBlock, 900, pairs[k].at);
-  }
-  std::vector<int16_t> weights(2 * rows * columns);
-  for (int16_t& weight : weights) weight = static_cast<int16_t>(random_below(2001) - 1000);
-  std::vector<int32_t> paired(rows * columns);
-  std::memcpy(paired.data(), weights.data(), 4 * paired.size());
-  simd.affine_of_pairs(paired.data(), rows, columns, pairs.data(), out.data());
+void test_affine_of_pairs(const Kernels& simd, int rows, PairShape shape) {
+  const int columns = 2 * shape.pairs;
+  const std::vector<float> weights = random_values(rows * columns), bias = random_values(rows);
+  const std::vector<Lanes> in = random_lanes(columns);
+  std::vector<Lanes> panels, pairs(shape.size()), exact(rows), out = random_lanes(rows);
+  add_panels(shape, weights, rows, panels);
+  pair_up(shape, in.data(), pairs.data());
+  simd.affine_of_pairs(panels.data(), bias.data(), rows, shape, pairs.data(), out.data());
+  simd.affine(weights.data(), bias.data(), rows, columns, in.data(), exact.data());
   for (int i = 0; i < rows * kBlock; ++i) {
-    double sum = 0;
-    for (int k = 0; k < 2 * columns; ++k) {
-      sum += weights[i / kBlock * 2 * columns + k] * std::nearbyint(values[k].at[i % kBlock] * 900);
-    }
-    check(out[i / kBlock].at[i % kBlock] == sum);
+    check_near(out[i % rows].at[i / rows], exact[i % rows].at[i / rows], 2e-4);
   }
 }
 
@@ -107,7 +101,7 @@ void test_kernels(const Kernels& simd) {
     test_power_spectrum(simd, 205, 256, flag);
     for (int rows = 1; rows <= 26; ++rows) {
       for (int columns : {0, 1, 13}) test_affine(simd, rows, columns, flag);
-      if (simd.affine_of_pairs) test_affine_of_pairs(simd, rows, 5);
+      if (simd.affine_of_pairs) test_affine_of_pairs(simd, rows, {5, flag ? 2 : 5});
     }
   }
   for (float largest : {0.f, 1.f, 1e30f}) test_logarithm(simd, largest);

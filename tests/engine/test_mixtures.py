@@ -18,8 +18,8 @@ def arguments(mixtures):
     }
 
 
-def scores(mixtures, features):
-    model = _engine.MixtureModel(**arguments(mixtures))
+def scores(mixtures, features, quantise=False):
+    model = _engine.MixtureModel(**arguments(mixtures), quantise=quantise)
     return _engine.MixtureScorer(model, _engine.Frames(features)).score_all(SENONES).array
 
 
@@ -32,6 +32,34 @@ def test_scores_match_the_formula(instruction_set, rng, kind, widths, gaussians,
     mixtures = random_mixtures(kind, widths, gaussians)
     features = rng.normal(0, 1.5, (sum(widths), frames))
     assert_allclose(scores(mixtures, features), mixtures.log_likelihoods(features), atol=2e-4)
+
+
+@pytest.mark.parametrize("kind", CODEBOOK_OF_SENONE)
+@pytest.mark.parametrize(
+    ("widths", "gaussians"), [((1,), 8), ((39,), 16), ((13, 13, 13), 33), ((12, 24, 3, 12), 23)]
+)
+def test_integers_match_the_formula(instruction_set, rng, kind, widths, gaussians):
+    mixtures = random_mixtures(kind, widths, gaussians)
+    features = rng.normal(0, 1.5, (sum(widths), 40))
+    errors = np.abs(scores(mixtures, features, True) - mixtures.log_likelihoods(features))
+    assert np.median(errors) < 5e-4
+    assert errors.max() < 4e-3
+
+
+def test_integers_do_not_mind_the_features_offsets_or_units(instruction_set, rng):
+    mixtures, features = random_mixtures("tied", (39,), 16), rng.normal(size=(39, 20))
+    units = 10 ** rng.uniform(-2, 2, 39)
+    mixtures.means[0][:] = (mixtures.means[0] + 100) * units
+    mixtures.variances[0][:] *= units**2
+    features = (features + 100) * units[:, None]
+    assert_allclose(scores(mixtures, features, True), mixtures.log_likelihoods(features), atol=2e-3)
+
+
+def test_a_very_narrow_gaussian_is_not_quantised(instruction_set):
+    mixtures = random_mixtures("tied", (39,), 16)
+    mixtures.variances[0][0, 3] = 1e-3
+    features = mixtures.means[0][0, 3, :, None]
+    assert_allclose(scores(mixtures, features, True), mixtures.log_likelihoods(features), atol=0.02)
 
 
 def test_a_frame_far_from_every_gaussian_does_not_underflow(instruction_set, rng):

@@ -104,7 +104,7 @@ def test_input_of_another_width_is_refused(rng):
 
 
 @pytest.mark.parametrize(
-    "options", [{"taps": 3, "residual": True}, {"groups": 2, "stride": 2}], ids=str
+    "options", [{"taps": 3, "residual": True}, {"groups": 4, "stride": 2}, {"taps": 31}], ids=str
 )
 def test_integers_stay_within_a_thousandth_of_the_floats(instruction_set, rng, options):
     one, values = layer(rng, 36, 36, **options), rng.normal(size=(36, 50))

@@ -16,7 +16,7 @@ def test_a_new_process_takes_the_widest_kernels():
     environment = {**os.environ, "ELOCUTE_SIMD": ""}
     chosen = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
     runnable = _engine.instruction_sets()
-    assert chosen.strip() == max(runnable, key=["neon", "sse2", "avx2", "avx512"].index)
+    assert chosen.strip() == max(runnable, key=["neon", "sse2", "avx2", "avx512", "vnni"].index)
 
 
 @pytest.mark.parametrize("name", _engine.instruction_sets())

@@ -53,7 +53,7 @@ class OwnLikelihoods(Driver):
         weights, means, variances = random_model()
         self._engine = _engine
         self._model = _engine.MixtureModel(
-            [FEATURES], means, variances, weights[:, None], np.arange(STATES)
+            [FEATURES], means, variances, weights[:, None], np.arange(STATES), quantise=True
         )
 
     def __call__(self, clip: Clip) -> Floats:

@@ -87,7 +87,7 @@ def assemble(parameters: Parameters, name: str) -> AcousticModel:
         {phone: i for i, phone in enumerate(phones)},
         tuple(phone for phone, filler in zip(phones, topology.filler, strict=True) if not filler),
         front_end,
-        mixtures.build(),
+        mixtures.build(quantise=True),
         topology.build(),
         topology.without_contexts().build(),
         topology.base_state.tolist(),

@@ -73,9 +73,15 @@ class Mixtures:
         variance = average(self.variances[codebooks] + means**2) - mean**2
         return mean, np.maximum(variance, VARIANCE_FLOOR)
 
-    def build(self) -> _engine.MixtureModel:
+    def build(self, quantise: bool = False) -> _engine.MixtureModel:
+        """Decoding can afford to `quantise`; see engine/acoustic/gaussians.h."""
         return _engine.MixtureModel(
-            self.stream_widths, self.means, self.variances, self.weights, self.codebook_of_senone
+            self.stream_widths,
+            self.means,
+            self.variances,
+            self.weights,
+            self.codebook_of_senone,
+            quantise,
         )
 
 
