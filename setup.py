@@ -1,7 +1,9 @@
 """Build the C++ engine with its bindings, and the Cython modules."""
 
+import os
 import platform
 import sysconfig
+from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -36,6 +38,7 @@ ARM = {"neon": []}
 # The bindings do no arithmetic, and take far longer to compile when fully optimised.
 BINDINGS = [] if TARGET.startswith("win") else ["-O1"]
 KERNELS = ARM if TARGET.endswith(("aarch64", "arm64")) else X86
+JOBS = int(os.environ.get("ELOCUTE_BUILD_JOBS") or 0) or min(os.cpu_count() or 1, 8)
 
 
 def files(*patterns: str) -> list[str]:
@@ -50,18 +53,23 @@ class BuildWithKernels(build_ext):
 
     def build_extension(self, ext: Extension) -> None:
         if ext is engine:
-            groups = [(files("csrc/*.cc"), BINDINGS)]
-            groups += [([f"engine/simd/{name}.cc"], flags) for name, flags in KERNELS.items()]
-            ext.extra_objects = [
-                built
-                for sources, flags in groups
-                for built in self.compiler.compile(
-                    sources,
+            # Parsing pybind11 takes most of a binding file's time, so they are compiled as one.
+            bindings = Path(self.build_temp, "bindings.cc")
+            bindings.parent.mkdir(parents=True, exist_ok=True)
+            bindings.write_text("".join(f'#include "{name}"\n' for name in files("csrc/*.cc")))
+            units = {str(bindings): BINDINGS}
+            units |= {f"engine/simd/{name}.cc": flags for name, flags in KERNELS.items()}
+
+            def build(source: str) -> str:
+                return self.compiler.compile(
+                    [source],
                     output_dir=self.build_temp,
                     include_dirs=ext.include_dirs,
-                    extra_postargs=ext.extra_compile_args + flags,
-                )
-            ]
+                    extra_postargs=ext.extra_compile_args + units[source],
+                )[0]
+
+            with ThreadPoolExecutor(JOBS) as pool:
+                ext.extra_objects = list(pool.map(build, units))
         super().build_extension(ext)
 
 
@@ -82,5 +90,5 @@ loops = Extension(
 )
 hot_loops = cythonize([loops], build_dir="build/cython")
 
-ParallelCompile("ELOCUTE_BUILD_JOBS", max=8).install()
+ParallelCompile(default=JOBS).install()
 setup(ext_modules=[engine, *hot_loops], cmdclass={"build_ext": BuildWithKernels})

@@ -232,6 +232,42 @@ def search(
     graph: Graph, scorer: StateScorer, start: int, end: int, options: SearchOptions
 ) -> tuple[list[tuple[int, int, int, int, int, float]], list[tuple[list[int], float]]]: ...
 
+HISTOGRAM_BINS: int
+
+class PhoneSet:
+    def __init__(self, states: int, silence: int, speech: Sequence[int]) -> None: ...
+
+def gather_evidence(
+    phones: PhoneSet,
+    log_posteriors: Frames,
+    mixture_ratios: Frames,
+    observation: Observation,
+    path: Sequence[tuple[int, int, int, int, int, float]],
+    said: Sequence[int],
+    words: Sequence[tuple[int, bool]],
+    reached: int,
+    prompt_words: int,
+    inserted: int,
+    repeated: int,
+) -> tuple[_Floats, _Floats, _Floats, list[int], list[int], list[bool]]: ...
+def count_speech(
+    phones: PhoneSet,
+    log_posteriors: Frames,
+    mixture_ratios: Frames,
+    observation: Observation,
+    start: int,
+    end: int,
+) -> int: ...
+
+class Fusion:
+    def __init__(self, stages: dict[str, list[Layer]]) -> None: ...
+    def hidden(
+        self, phones: ArrayLike, word_starts: Sequence[int], sentence: ArrayLike
+    ) -> tuple[_Floats, _Floats, _Floats]: ...
+    def rate(
+        self, phones: ArrayLike, word_starts: Sequence[int], sentence: ArrayLike
+    ) -> tuple[list[float], list[float], list[float]]: ...
+
 class Vocabulary:
     def __init__(self, variants: ArrayLike, lengths: ArrayLike, phones: ArrayLike) -> None: ...
 
