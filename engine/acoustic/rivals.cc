@@ -74,19 +74,36 @@ float score_no_middle(const Surroundings& around) {
   return best;
 }
 
+// Returns the number of phones in the table.
+int check_path(const Frames& table, int states, const PhonePath& path) {
+  require(0 < states && states <= kMostRivalStates && table.rows() % states == 0,
+          "the table must have whole phones of one to three states");
+  const int phones = table.rows() / states;
+  require(path.bounds.size() == path.phones.size() + 1 && std::ranges::is_sorted(path.bounds) &&
+              path.bounds.front() >= 0 && path.bounds.back() <= table.frames() &&
+              std::ranges::all_of(path.phones, [=](int p) { return -1 <= p && p < phones; }),
+          "the path does not lie in the table");
+  return phones;
+}
+
 }  // namespace
+
+std::vector<float> own_scores(const Frames& table, int states, const PhonePath& path) {
+  check_path(table, states, path);
+  std::vector<float> scores(path.phones.size(), kImpossible);
+  for (int i = 0; i < std::ssize(scores); ++i) {
+    if (path.phones[i] < 0) continue;
+    scores[i] =
+        kScoreMiddle[states - 1](table, path.phones[i], surround(table, states, path, 0, i));
+  }
+  return scores;
+}
 
 std::vector<float> rival_scores(const Frames& table, int states, const PhonePath& path, int slack,
                                 std::span<const int> places) {
-  require(0 < states && states <= kMostRivalStates && table.rows() % states == 0 && slack >= 0,
-          "the table must have whole phones of one to three states");
-  const int phones = table.rows() / states, length = static_cast<int>(path.phones.size());
-  require(std::ssize(path.bounds) == length + 1 && std::ranges::is_sorted(path.bounds) &&
-              path.bounds.front() >= 0 && path.bounds.back() <= table.frames() &&
-              std::ranges::all_of(path.phones, [=](int p) { return -1 <= p && p < phones; }) &&
-              std::ranges::all_of(places, [=](int i) { return 0 <= i && i < length; }),
-          "the path does not lie in the table");
-
+  const int phones = check_path(table, states, path);
+  const auto on_path = [&](int i) { return 0 <= i && i < std::ssize(path.phones); };
+  require(slack >= 0 && std::ranges::all_of(places, on_path), "a place or the slack is wrong");
   std::vector<Surroundings> windows;
   windows.reserve(places.size());
   for (int i : places) windows.push_back(surround(table, states, path, slack, i));

@@ -20,7 +20,10 @@ struct PhonePath {
 std::vector<float> rival_scores(const Frames& table, int states, const PhonePath& path, int slack,
                                 std::span<const int> places);
 
-// The same for every place.
+// For each place, the score of its own phone without slack.
+std::vector<float> own_scores(const Frames& table, int states, const PhonePath& path);
+
+// `rival_scores` for every place.
 std::vector<float> rival_scores(const Frames& table, int states, const PhonePath& path, int slack);
 
 }  // namespace elocute

@@ -110,26 +110,28 @@ class Gatherer {
   int start(int i) const { return trail_.bounds[places_[i]]; }
   int end(int i) const { return trail_.bounds[places_[i] + 1]; }
 
-  void score_rivals() {
-    const Frames& posteriors = hearing_.log_posteriors;
-    const PhonePath path = {trail_.phones, trail_.bounds};
-    const Matrix whole_path = {rivals_ + 1, rival_scores(posteriors, set_.states, path, 0)};
-    mixture_ = {rivals_ + 1, rival_scores(hearing_.mixture_ratios, set_.states, path, 0, places_)};
-    // A neighbour that is itself wrong would give its frames away, and drag this phone down.
-    std::vector<int> fitting = trail_.phones;
-    for (int place = 0; place < std::ssize(fitting); ++place) {
-      const int frames = trail_.bounds[place + 1] - trail_.bounds[place];
-      int& phone = fitting[place];
-      if (phone >= 0 && whole_path[place][phone] <= kMisfit * frames) phone = -1;
-    }
-    loose_ = {rivals_ + 1, rival_scores(posteriors, set_.states, {fitting, trail_.bounds},
-                                        kRivalSlack, places_)};
+  Matrix rivals_in(const Frames& table, std::span<const int> phones, int slack) const {
+    return {rivals_ + 1, rival_scores(table, set_.states, {phones, trail_.bounds}, slack, places_)};
+  }
 
-    neural_ = zeros(places_.size(), rivals_);
+  // A neighbour that is itself wrong would give its frames away, and drag a phone down.
+  std::vector<int> fitting_phones() const {
+    std::vector<int> phones = trail_.phones;
+    const auto scores = own_scores(hearing_.log_posteriors, set_.states, {phones, trail_.bounds});
+    for (size_t i = 0; i < phones.size(); ++i) {
+      if (scores[i] <= kMisfit * (trail_.bounds[i + 1] - trail_.bounds[i])) phones[i] = -1;
+    }
+    return phones;
+  }
+
+  void score_rivals() {
+    neural_ = rivals_in(hearing_.log_posteriors, trail_.phones, 0);
+    loose_ = rivals_in(hearing_.log_posteriors, fitting_phones(), kRivalSlack);
+    mixture_ = rivals_in(hearing_.mixture_ratios, trail_.phones, 0);
     for (int i = 0; i < std::ssize(places_); ++i) {
       const int own = out_.expected.emplace_back(trail_.phones[places_[i]]);
       const float frames = frames_.emplace_back(end(i) - start(i)), own_loose = loose_[i][own];
-      for (int p = 0; p < rivals_; ++p) neural_[i][p] = whole_path[places_[i]][p] / frames;
+      for (float& score : neural_[i]) score /= frames;
       for (float& score : mixture_[i]) score /= frames;
       for (float& score : loose_[i]) score = std::max(score - own_loose, -200.f);
     }
@@ -158,7 +160,7 @@ class Gatherer {
     }
     loudness_.push_back(loudness);
 
-    const Values by_network = neural_[i], by_mixtures = mixture_[i].first(rivals_);
+    const Values by_network = neural_[i].first(rivals_), by_mixtures = mixture_[i].first(rivals_);
     const Standing neural = standing_of(by_network, own), mixture = standing_of(by_mixtures, own),
                    loose = standing_of(loose_[i], own, 1 / 8.f);
     std::vector<float>& row = out_.phones.values;
