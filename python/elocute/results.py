@@ -1,8 +1,8 @@
 """The immutable records that scoring and alignment return, and their JSON form."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
-from typing import Any, Literal, Self, TypeAlias
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field, fields, make_dataclass
+from typing import Any, Literal, ParamSpec, Self, TypeAlias, TypeVar, cast
 
 from elocute.errors import ManifestError
 
@@ -12,6 +12,24 @@ Seconds: TypeAlias = float
 Status: TypeAlias = Literal["ok", "partial", "no_speech", "off_script"]
 WordStatus: TypeAlias = Literal["correct", "mispronounced", "omitted"]
 Variant: TypeAlias = Literal["spelling", "native-spelling", "native-sounds"]
+
+Fields = ParamSpec("Fields")
+Record = TypeVar("Record")
+
+
+def maker(record: Callable[Fields, Record]) -> Callable[Fields, Record]:
+    """A quicker way to call a frozen dataclass with slots, which sets each field by a detour.
+
+    It fills in a twin that is not frozen, and then gives that the record's class.
+    """
+
+    def freeze(twin: Any) -> None:
+        twin.__class__ = record
+
+    same = [(f.name, f.type, field(default=f.default)) for f in fields(cast(Any, record))]
+    return make_dataclass(
+        record.__name__, same, namespace={"__post_init__": freeze}, repr=False, eq=False, slots=True
+    )
 
 
 class Displayed:

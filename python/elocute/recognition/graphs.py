@@ -1,7 +1,8 @@
 """Build word graphs for the engine, and read its paths back as words."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from itertools import repeat
+from typing import NamedTuple, TypeAlias
 
 from elocute import _engine
 from elocute.lexicon import Reading
@@ -38,10 +39,8 @@ class Take(NamedTuple):
         return self.segments[-1].end
 
 
-class _Part(NamedTuple):
-    word: int
-    reading: Reading
-    first: bool
+# What an arc says: a word's number, a reading of it, and whether the arc begins that reading.
+_Part: TypeAlias = tuple[int, Reading, bool]
 
 
 class WordGraph:
@@ -49,6 +48,7 @@ class WordGraph:
 
     def __init__(self, model: AcousticModel, states: int) -> None:
         self.model = model
+        self._number_of = model.phone_index.__getitem__
         self._states = states
         self._arcs: list[tuple[int, int, Sequence[int], float, int]] = []
         self._parts: dict[int, _Part] = {}
@@ -62,13 +62,13 @@ class WordGraph:
         self,
         source: int,
         target: int,
-        phones: Iterable[str] = (),
+        phones: Sequence[str] = (),
         penalty: float = 0,
         label: int = NO_LABEL,
     ) -> int:
         """Add an arc, and return its number. One without phones takes no time."""
-        index = self.model.phone_index
-        self._arcs.append((source, target, [index[phone] for phone in phones], -penalty, label))
+        numbers = tuple(map(self._number_of, phones)) if phones else ()
+        self._arcs.append((source, target, numbers, -penalty, label))
         return len(self._arcs) - 1
 
     def add_pause(self, state: int, penalty: float = SILENCE_PENALTY) -> None:
@@ -91,7 +91,7 @@ class WordGraph:
                 after = target if last else self.new_states()
                 for phones in part.pronunciations:
                     arc = self.add(state, after, phones, label=label if last else NO_LABEL)
-                    self._parts[arc] = _Part(word, reading, i == 0)
+                    self._parts[arc] = word, reading, i == 0
                 if not last:
                     self.add_pause(after)
                 state = after
@@ -124,15 +124,17 @@ class SearchGraph(NamedTuple):
     ) -> list[Segment]:
         """Every phone and pause, in order. Empty if the frames are too few for the graph."""
         end = scorer.frames if end is None else end
-        return list(map(Segment._make, _engine.search(self.graph, scorer, start, end, options)[0]))
+        rows, _ = _engine.search(self.graph, scorer, start, end, options)
+        return list(map(tuple.__new__, repeat(Segment), rows))  # `_make`, without its Python frame
 
     def takes(self, path: Iterable[Segment]) -> list[Take]:
         """The words on a path, in the order in which they were said."""
         takes: list[Take] = []
         for segment in path:
             if part := self.parts.get(segment.arc):
-                if part.first and segment.position == 0:
-                    takes.append(Take(part.word, part.reading, []))
+                word, reading, first = part
+                if first and segment.position == 0:
+                    takes.append(Take(word, reading, []))
                 takes[-1].segments.append(segment)
         return takes
 

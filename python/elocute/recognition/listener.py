@@ -1,9 +1,8 @@
 """What every decoder shares: a model, a lexicon, and the way from audio to timed words."""
 
 from collections.abc import Sequence
-from itertools import repeat
 from numbers import Integral, Real
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from elocute import _engine
 from elocute.audio import Audio, Recording, load, quality_warnings
@@ -14,9 +13,9 @@ from elocute.lexicon import Lexicon, Reading
 from elocute.lexicon.extra import Extra
 from elocute.lexicon.ipa import ARPABET, to_ipa
 from elocute.models.loading import load_dictionary, load_model
-from elocute.recognition.graphs import SearchGraph, Segment, Take
+from elocute.recognition.graphs import SearchGraph, Take
 from elocute.recognition.speaker import Speaker
-from elocute.results import Phone, Seconds, Word, WordStatus
+from elocute.results import Phone, Seconds, Word, WordStatus, maker
 from elocute.text import Token
 from elocute.text.characters import normalize
 
@@ -24,6 +23,11 @@ _ENGLISH_ONLY = {"AE", "AH", "ER", "IY"}  # ARPAbet vowels, by which an English 
 
 BEAM, MAX_ACTIVE = 400.0, 1000
 _SEARCH = _engine.SearchOptions(BEAM, MAX_ACTIVE)
+_phone, _word = maker(Phone), maker(Word)
+
+# A scoring method's verdict on one phone: its score, and the number in the model of the phone that
+# was heard, or None if it was left out.
+Mark: TypeAlias = tuple[int, int | None]
 
 
 def check_search(beam: float, max_active: int) -> None:
@@ -40,16 +44,6 @@ class Heard(NamedTuple):
     duration: Seconds
     warnings: tuple[str, ...]
     recording: Recording
-
-
-class Mark(NamedTuple):
-    """A scoring method's verdict on one phone. `heard` is a phone's number in the model.
-
-    A score with nothing heard means that the phone was left out.
-    """
-
-    score: int | None = None
-    heard: int | None = None
 
 
 class Verdict(NamedTuple):
@@ -101,9 +95,11 @@ class Listener:
         self, default: _engine.ObserveOptions, speaker: Speaker | None
     ) -> _engine.ObserveOptions:
         """What is known of a voice before its next recording is heard."""
-        if not isinstance(speaker, Speaker | None):
+        if speaker is None:
+            return default
+        if not isinstance(speaker, Speaker):
             raise OptionError(f"speaker must be an elocute.Speaker, not {speaker!r}")
-        return default if speaker is None else speaker.normalisation(self.model, default)
+        return speaker.normalisation(self.model, default)
 
     def force(
         self, graph: SearchGraph, heard: Heard, options: _engine.SearchOptions = _SEARCH
@@ -126,36 +122,38 @@ class Listener:
         verdict: Verdict = NO_VERDICT,
     ) -> Word:
         """The record of a word that was said, with a mark per segment if its phones were judged."""
-        phones = tuple(map(self._phone, take.segments, marks or repeat(Mark())))
+        names, seconds, phones = self._names, self.model.seconds, []
+        for i, (_, _, number, start, end, _) in enumerate(take.segments):
+            score, heard = marks[i] if marks else (None, None)
+            if heard is not None:
+                phone = _phone(*names[number], seconds(start), seconds(end), score, *names[heard])
+            elif score is None:
+                phone = _phone(*names[number], seconds(start), seconds(end))
+            else:
+                phone = _phone(*names[number], None, None, 0)
+            phones.append(phone)
         spoken, guessed = _how_read(token, take.reading)
-        start, end = self.model.seconds(take.start), self.model.seconds(take.end)
-        return Word(token.text, token.span, start, end, phones, spoken, guessed, *verdict)
+        began, ended = seconds(take.start), seconds(take.end)
+        return _word(token.text, token.span, began, ended, tuple(phones), spoken, guessed, *verdict)
 
     def omitted_word(self, token: Token, reading: Reading) -> Word:
         """The record of a word that was not said: no times, and a score of 0."""
         index = self.model.phone_index
         phones = tuple(
-            Phone(*self._names[index[phone]], None, None, 0)
+            _phone(*self._names[index[phone]], None, None, 0)
             for part in reading
             for phone in part.pronunciations[0]
         )
-        return Word(
+        return _word(
             token.text, token.span, None, None, phones, *_how_read(token, reading), "omitted", 0, 1
-        )
-
-    def _phone(self, segment: Segment, mark: Mark) -> Phone:
-        name, ipa = self._names[segment.phone]
-        start, end = self.model.seconds(segment.start), self.model.seconds(segment.end)
-        if mark.heard is not None:
-            return Phone(name, ipa, start, end, mark.score, *self._names[mark.heard])
-        return (
-            Phone(name, ipa, start, end) if mark.score is None else Phone(name, ipa, None, None, 0)
         )
 
 
 def _how_read(token: Token, reading: Reading) -> tuple[str | None, bool]:
     """The words said, if they are not just what is written, and whether any was guessed."""
-    spoken = " ".join([part.text for part in reading])
+    spoken, _, guessed = reading[0]
+    for part in reading[1:]:
+        spoken, guessed = f"{spoken} {part.text}", guessed or part.guessed
     written = token.text.lower()
     same = spoken == written or spoken == normalize(written).replace("-", " ")
-    return None if same else spoken, any(part.guessed for part in reading)
+    return None if same else spoken, guessed

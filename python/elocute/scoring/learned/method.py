@@ -114,8 +114,7 @@ class LearnedMethod:
         marks = None
         if "phone" in ratings:
             heard = diagnose(evidence, percentages(fused["phone"]), flagged)
-            scores = percentages(ratings["phone"])
-            marks = [Mark(0 if h is None else s, h) for s, h in zip(scores, heard, strict=True)]
+            marks = list(zip(percentages(ratings["phone"]), heard, strict=True))
         return Graded(
             percentages(ratings["word"]), flagged, marks, *percentages(ratings["sentence"][:4])
         )

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -90,10 +90,12 @@ def follow(model: AcousticModel, script: Script, scorer: _engine.StateScorer) ->
     trail = Trail(path, *_in_order(script.graph.takes(path)), [])
     if len(trail.takes) < len(script.tokens):
         _fill_gaps(model, script, scorer, trail)
-    for phone, run in groupby(path, attrgetter("phone")):
-        if phone == model.phone_index[OTHER_SPEECH]:
-            first, *rest = run
-            trail.inserted.append(first._replace(end=(rest or [first])[-1].end))
+    other = model.phone_index[OTHER_SPEECH]
+    for segment in path:
+        if segment.phone == other:
+            if trail.inserted and trail.inserted[-1].end == segment.start:
+                segment = trail.inserted.pop()._replace(end=segment.end)
+            trail.inserted.append(segment)
     return trail
 
 
