@@ -67,7 +67,7 @@ class LearnedMethod:
         evidence = gather(model, script, hearing)
         fused = self._fusion.rate(evidence)
         status: Status = "ok"
-        if fused["sentence"][-1] > OFF_SCRIPT:
+        if is_off_script(fused):
             status = "off_script"
         elif len(script.tokens) - trail.takes[-1].word > 2 or len(trail.takes) < 0.75 * len(
             script.tokens
@@ -110,7 +110,7 @@ class LearnedMethod:
         since a stricter or milder scale does not change what was said.
         """
         ratings = fused if self.rater is self._fusion else self.rater.rate(evidence)
-        flagged = [score < PASS_MARK for score in percentages(fused["word"])]
+        flagged = flagged_words(fused)
         marks = None
         if "phone" in ratings:
             heard = diagnose(evidence, percentages(fused["phone"]), flagged)
@@ -150,6 +150,14 @@ class LearnedMethod:
             for segment in trail.inserted
         ]
         return tuple(sorted(found, key=lambda insertion: insertion.start))
+
+
+def is_off_script(fused: Ratings) -> bool:
+    return fused["sentence"][-1] > OFF_SCRIPT
+
+
+def flagged_words(fused: Ratings) -> list[bool]:
+    return [score < PASS_MARK for score in percentages(fused["word"])]
 
 
 def _found_by_chance(trail: Trail) -> bool:

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from elocute.training.scoring.recipe import Recipe
+from elocute.extras import needing
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument(
@@ -12,6 +12,8 @@ parser.add_argument(
 parser.add_argument("output", type=Path, help="folder for the three weight files")
 parser.add_argument("cache", type=Path, help="scratch folder; a second run reuses its stages")
 arguments = parser.parse_args()
+with needing("train"):
+    from elocute.training.scoring.recipe import Recipe
 Recipe(arguments.data, arguments.cache, report=lambda line: print(line, flush=True)).run(
     arguments.output
 )

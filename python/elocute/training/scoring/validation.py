@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from elocute.scoring.learned.method import OFF_SCRIPT, PASS_MARK
+from elocute.scoring.learned.method import flagged_words, is_off_script
 from elocute.scoring.learned.rater import SENTENCE_OUTPUTS, Level, Ratings
 from elocute.training.scoring.examples import Example
 
@@ -24,8 +24,8 @@ def agreement(predicted: Sequence[Predicted]) -> dict[str, float]:
         ratings = {level: np.zeros(target.size) for level, target in example.targets.items()}
         if rated and example.evidence:
             ratings = {level: np.array(values) for level, values in rated.items()}
-            if ratings["sentence"][-1] > OFF_SCRIPT:
-                correct = ratings["word"] >= PASS_MARK / 100
+            if is_off_script(rated):
+                correct = np.logical_not(flagged_words(rated))
                 lengths = np.diff(example.evidence.word_starts, append=len(ratings["phone"]))
                 ratings["phone"] *= np.repeat(correct, lengths)
                 ratings["word"] *= correct
