@@ -105,9 +105,8 @@ def _block(frame: av.AudioFrame, rate: int) -> Block:
     # `frame.to_ndarray` does not know 64-bit integers.
     dtype = _DTYPES[frame.format.packed.name]
     count = frame.samples * (1 if frame.format.is_planar else frame.layout.nb_channels)
-    samples = np.array([np.frombuffer(memoryview(plane), dtype, count) for plane in frame.planes])
-    if not frame.format.is_planar:
-        samples = samples.reshape(frame.samples, -1).T
+    planes = [np.frombuffer(memoryview(plane), dtype, count) for plane in frame.planes]
+    samples = np.array(planes) if len(planes) > 1 else planes[0].reshape(frame.samples, -1).T
     return Block(to_float(samples), rate)
 
 
@@ -134,10 +133,10 @@ def _check_whole_duration(file: IO[bytes]) -> None:
 
 def _check_complete(container: InputContainer, file: IO[bytes], seconds: float) -> None:
     """FLAC and MP3 have no sizes to check, but their first frame may state the duration."""
-    rate = container.streams.audio[0].cctx.rate
-    if container.format.name == "flac":
+    kind = container.format.name
+    if kind == "flac":
         stated = _stated_seconds(container)
-    elif container.format.name == "mp3" and rate:
+    elif kind == "mp3" and (rate := container.streams.audio[0].cctx.rate):
         stated = mp3.least_seconds(file, rate)
     else:
         return

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from inspect import iscoroutinefunction
-from pathlib import Path
 from typing import IO, TypeAlias, cast
 
 from elocute.cancellation import checkpoint
@@ -47,7 +46,7 @@ def opened(audio: Encoded) -> Iterator[IO[bytes]]:
         if isinstance(audio, bytes | bytearray | memoryview):
             yield io.BytesIO(bytes(audio))
         elif isinstance(audio, str | os.PathLike):
-            yield _seekable(stack.enter_context(_open_path(Path(audio))), stack)
+            yield _seekable(stack.enter_context(_open_path(os.fspath(audio))), stack)
         elif isinstance(audio, io.TextIOBase):
             raise AudioError("the audio file is open in text mode: open it with 'rb'")
         elif iscoroutinefunction(getattr(audio, "read", None)):
@@ -61,12 +60,12 @@ def opened(audio: Encoded) -> Iterator[IO[bytes]]:
             )
 
 
-def _open_path(path: Path) -> IO[bytes]:
+def _open_path(path: str) -> IO[bytes]:
     try:
-        return path.open("rb")
+        return open(path, "rb")  # noqa: PTH123 - making a Path costs more than opening it
     except (OSError, ValueError) as error:
         cause = "it is a directory" if os.path.isdir(path) else getattr(error, "strerror", error)  # noqa: PTH112
-        raise AudioError(f"cannot open the audio file {str(path)[:300]!r}: {cause}") from error
+        raise AudioError(f"cannot open the audio file {path[:300]!r}: {cause}") from error
 
 
 def _seekable(file: IO[bytes] | io.RawIOBase | io.BufferedIOBase, stack: ExitStack) -> IO[bytes]:

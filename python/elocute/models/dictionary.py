@@ -2,7 +2,6 @@
 
 import csv
 import re
-from bisect import bisect_left
 from collections.abc import ItemsView, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import groupby
@@ -11,6 +10,7 @@ from typing import TypeAlias
 
 from elocute.errors import ModelError
 from elocute.files import StrPath
+from elocute.models.sorted_lines import in_order, lines_of
 from elocute.text.characters import normalize
 
 Pronunciation: TypeAlias = tuple[str, ...]
@@ -31,24 +31,26 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b]")
 class Dictionary(Mapping[str, tuple[Pronunciation, ...]]):
     """Lower-case words, in sorted order, and their pronunciations, in the file's order.
 
-    Entries stay lines of text until they are looked up, which makes loading quick and lean.
+    Entries stay in one text until they are looked up, which makes loading quick and lean.
     """
 
     def __init__(self, lines: Iterable[str]) -> None:
-        """Each line is a lower-case word and its phones, with spaces between them."""
-        self._lines = sorted(lines, key=_word)
+        """Each line is a lower-case word and its phones, with spaces between them.
+
+        One string may hold many lines.
+        """
+        self._text = "\n".join(lines).strip("\n").encode()
+        if not in_order(self._text):
+            self._text = "\n".join(sorted(self._lines(), key=_word)).encode()
 
     def __getitem__(self, word: str) -> tuple[Pronunciation, ...]:
-        lines, prefix = self._lines, f"{word} "
-        first = last = bisect_left(lines, prefix)
-        while last < len(lines) and lines[last].startswith(prefix):
-            last += 1
-        if first == last or " " in word:
+        found = lines_of(self._text, f"{word}".encode(errors="surrogatepass")).decode()
+        if not found or _word(found) != word:
             raise KeyError(word)
-        return _pronunciations(lines[first:last])
+        return _pronunciations(found.rstrip("\n").split("\n"))
 
     def __iter__(self) -> Iterator[str]:
-        return (word for word, _ in groupby(self._lines, _word))
+        return (word for word, _ in groupby(self._lines(), _word))
 
     def __len__(self) -> int:
         return self._size
@@ -60,6 +62,9 @@ class Dictionary(Mapping[str, tuple[Pronunciation, ...]]):
     def _size(self) -> int:
         return sum(1 for _ in self)
 
+    def _lines(self) -> Iterator[str]:
+        return filter(None, self._text.decode().split("\n"))
+
 
 class _Entries(ItemsView[str, tuple[Pronunciation, ...]]):
     """Walks the lines once, where the inherited view would search for every word."""
@@ -67,7 +72,7 @@ class _Entries(ItemsView[str, tuple[Pronunciation, ...]]):
     _mapping: Dictionary
 
     def __iter__(self) -> Iterator[tuple[str, tuple[Pronunciation, ...]]]:
-        for word, lines in groupby(self._mapping._lines, _word):
+        for word, lines in groupby(self._mapping._lines(), _word):
             yield word, _pronunciations(list(lines))
 
 
@@ -76,10 +81,10 @@ def read_dictionary(path: StrPath) -> Dictionary:
 
     Further pronunciations repeat the word, with or without a number: `read(2) R IY D`.
     """
-    lines = _tidy_text(path).split("\n")
-    if not any(lines):
+    text = _tidy_text(path)
+    if text.isspace():
         raise ModelError(f"the dictionary {path} has no entries")
-    return Dictionary(filter(None, lines))
+    return Dictionary([text])
 
 
 def _tidy_text(path: StrPath) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -59,6 +60,16 @@ class Mixtures:
 
     def collapsed(self, senones: Integers) -> tuple[Doubles, Doubles]:
         """The mean and variance of these senones' whole mixtures, with the streams side by side."""
+        asked = senones.shape, senones.tobytes()
+        if asked not in self._collapsed:  # reading a model and assembling it ask the same
+            self._collapsed[asked] = self._collapse(senones)
+        return self._collapsed[asked]
+
+    @cached_property
+    def _collapsed(self) -> dict[object, tuple[Doubles, Doubles]]:
+        return {}
+
+    def _collapse(self, senones: Integers) -> tuple[Doubles, Doubles]:
         codebooks, weights = self.codebook_of_senone[senones], self.weights[senones]
 
         def average(values: Floats) -> Doubles:
@@ -153,9 +164,13 @@ class Parameters:
 
 def distinct_rows(columns: Sequence[Integers]) -> tuple[Integers, NDArray[np.intp]]:
     """Number a table's different rows. Gives each row's number, and a row with each number."""
-    numbers = columns[0].astype(np.int64)
-    for column in columns[1:] or columns:
-        numbers = np.unique(numbers * (int(column.max()) + 1) + column, return_inverse=True)[1]
+    numbers = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        base = int(column.max()) + 1
+        if (int(numbers.max()) + 1) * base >= 2**63:  # sorting is dear, so only as often as needed
+            numbers = np.unique(numbers, return_inverse=True)[1]
+        numbers = numbers * base + column
+    numbers = np.unique(numbers, return_inverse=True)[1]
     example = np.empty(numbers.max() + 1, np.intp)
     example[numbers] = np.arange(len(numbers))
     return numbers.astype(np.int32), example

@@ -82,11 +82,14 @@ def _typical_speech(
     features = [layout[i] for i in settings.stream_order(len(layout))]
     wanted = [(cepstrum, _engine.Derivative.NONE) for cepstrum in range(settings.cepstra)]
     mean_free = settings.mean_normalisation != "none" and not settings.unit_variance
-    senones = topology.plain_senones[~np.array(topology.filler)].ravel()
+    speech = ~np.array(topology.filler)
     fits = len(features) == sum(mixtures.stream_widths) and set(wanted) <= set(features)
-    if not (mean_free and senones.size and fits):
+    if not (mean_free and speech.any() and fits):
         return None
     columns = [features.index(feature) for feature in wanted]
-    means, variances = (m[None, :, columns] for m in mixtures.collapsed(senones))
-    weights = np.full((1, len(senones)), 1 / len(senones))
+    means, variances = (
+        moment[speech][..., columns].reshape(1, -1, len(columns))
+        for moment in mixtures.collapsed(topology.plain_senones)
+    )
+    weights = np.full(means.shape[:2], 1 / means.shape[1])
     return Mixtures.continuous(means - means.mean(axis=1), variances, weights)

@@ -22,6 +22,7 @@ from elocute.prosody.tracks import pitch
 from elocute.recognition.aligner import Aligner
 from elocute.results import Word
 from elocute.text.characters import normalize
+from elocute.training.failures import failures_of, first_failure
 from elocute.training.prosody.classifiers import FITTERS, information_gain
 from elocute.training.prosody.labels import read_labels
 
@@ -109,10 +110,9 @@ def train(
     examples, failures = _measure_all(list(rows), models or {}, lexicon, jobs, progress)
     counts = Counter(label for example in examples for label in example.labels)
     if min(counts[True], counts[False]) < FEWEST_WORDS:
-        example = "; row {!r} failed: {}".format(*next(iter(failures.items()))) if failures else ""
         raise ManifestError(
             f"training needs {FEWEST_WORDS} prominent words, marked as *word*, and as many others, "
-            f"but there are {counts[True]} and {counts[False]}{example}"
+            f"but there are {counts[True]} and {counts[False]}{first_failure(failures)}"
         )
     listed = _WORD.findall(normalize(" ".join(function_words)).lower())
     norms, moments, words = prepare(examples, set(listed))
@@ -195,11 +195,8 @@ def _measure_all(
         return replace(example, speaker=speaker, language=language, english=aligner is english)
 
     whole = [replace(row, audio=row) for row in rows]
-    outcomes = list(zip(rows, batch.run(work, whole, jobs=jobs, progress=progress), strict=True))
-    return (
-        [outcome for _, outcome in outcomes if isinstance(outcome, Example)],
-        {row.id: outcome.error for row, outcome in outcomes if isinstance(outcome, batch.Failure)},
-    )
+    outcomes = list(batch.run(work, whole, jobs=jobs, progress=progress))
+    return [one for one in outcomes if isinstance(one, Example)], failures_of(rows, outcomes)
 
 
 def _norms(readings: Sequence[Syllables]) -> Norms:
