@@ -42,22 +42,23 @@ Sums sums_of(const float* x, int width) {
 
 // `frames` are numbers, and at most a block.
 float share_above(double edge, const float* samples, int width, std::span<const int> frames) {
-  const FftPlan plan(width);
+  const int size = width + width % 2;  // the kernel takes only even sizes
+  const FftPlan plan(size);
   std::vector<float> taper(width);
-  std::vector<Lanes> in(1 + width), scratch(width), power(width / 2 + 1);
+  std::vector<Lanes> in(1 + width), scratch(size), power(size / 2 + 1);
   for (int i = 0; i < width; ++i) {
     taper[i] = 0.5f - 0.5f * std::cos(2 * std::numbers::pi_v<float> * i / width);
     for (size_t lane = 0; lane < frames.size(); ++lane) {
       in[1 + i].at[lane] = samples[ptrdiff_t{frames[lane]} * width + i];
     }
   }
-  kernels().power_spectrum({&plan, width, taper.data(), width, 0, false}, in.data(), scratch.data(),
+  kernels().power_spectrum({&plan, size, taper.data(), width, 0, false}, in.data(), scratch.data(),
                            power.data());
   float above = 0, all = 0;
-  for (int bin = 2; bin <= width / 2; ++bin) {  // the two lowest hold the offset
+  for (int bin = 2; bin <= size / 2; ++bin) {  // the two lowest hold the offset
     const float sum = std::reduce(power[bin].at, power[bin].at + kBlock);
     all += sum;
-    if (bin + 1 > edge * width) above += sum;
+    if (bin + 1 > edge * size) above += sum;
   }
   return all > 0 ? above / all : 1;
 }

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from audio_files import babble, encode, tone
+from elocute import _engine
 from elocute.audio import load, quality_warnings
 
 SPEECH = babble()
@@ -68,3 +69,24 @@ def test_a_telephone_model_misses_no_band():
 def test_ordinary_recordings_rarely_warn(corpus):
     warned = [bool(warnings_of(row["audio"])) for row in corpus("learners/dev")]
     assert np.mean(warned) < 0.05
+
+
+@pytest.mark.parametrize("width", [256, 353])
+def test_the_measures_follow_the_plain_formulas(width):
+    samples = np.pad(SPEECH + 0.01, (20 * width, 0)).astype(np.float32)
+    frames = samples[: len(samples) // width * width].reshape(-1, width)[20:].astype(float)
+    power = np.sort(frames.var(axis=1))
+    richness = (np.diff(frames) ** 2).sum(axis=1) ** 2 / (frames**2).sum(axis=1)
+    richest = frames[richness.argsort()[-8:]] * np.hanning(width + 1)[:-1]
+    size = width + width % 2
+    spectrum = (np.abs(np.fft.rfft(richest, size)) ** 2).sum(axis=0)
+    treble = spectrum[int(0.3 * size) :].sum() / spectrum[2:].sum()
+    expected = power[-1 - len(power) // 50], power[len(power) // 20], treble
+    assert _engine.measure_quality(samples, width, 0.3) == pytest.approx(expected, rel=1e-3)
+
+
+def test_clipping_is_counted_in_the_worst_channel():
+    block = np.array([[0.5, -0.5, 0.5, 0.1, 0.5], [0.9, 0.9, 0, 0, -1]])
+    assert _engine.peak_of(block) == 1
+    assert _engine.count_clipped(block, 0.5, flat=False) == 4
+    assert _engine.count_clipped(block, 0.5, flat=True) == 2

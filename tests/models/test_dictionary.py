@@ -61,6 +61,7 @@ def test_it_behaves_like_a_dict(entries):
     assert len(dictionary) == len(expected)
     assert ("a" in dictionary) == ("a" in expected)
     assert "" not in dictionary
+    assert "a X" not in dictionary
 
 
 @pytest.mark.parametrize(

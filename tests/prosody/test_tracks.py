@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 import elocute
+from elocute.audio import load
+from elocute.prosody.tracks import pitch_between, pitch_of
 
 RATE = 16000
 RESONANCES = 500, 1500, 2500, 3500, 4500
@@ -72,3 +74,12 @@ def test_bad_input_is_named():
     for ceiling in 100, float("nan"), "high":
         with pytest.raises(elocute.OptionError, match="ceiling"):
             elocute.formants(voice(100), sample_rate=RATE, ceiling=ceiling)
+
+
+def test_a_stretch_is_tracked_as_in_the_whole():
+    recording = load(voice((120, 300), 1), RATE, RATE)
+    whole, part = pitch_of(recording), pitch_between(recording, 0.4, 0.7)
+    assert part.hz[40:72] == pytest.approx(whole.hz[40:72], rel=1e-4)
+    assert part.energy[40:72] == pytest.approx(whole.energy[40:72], abs=1e-3)
+    assert not part.hz[:30].any()
+    assert len(part.hz) < 80

@@ -140,7 +140,7 @@ def test_another_language_is_trained_scored_and_compared(manifest, data, tmp_pat
     assert elocute.compare(audio, audio, text, model=model).intonation == 100
 
 
-def test_the_commands(manifest, tmp_path):
+def test_the_commands_train_a_model_and_name_the_word_that_differs(manifest, tmp_path):
     output = tmp_path / "own.npz"
     trained = finish(start("prominence", "--manifest", manifest, "--output", output))
     assert (trained.status, FEATURES[3] in trained.out, output.exists()) == (0, True, True)

@@ -1,7 +1,8 @@
 """Add stress, prominence and delivery to a scored reading."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields
+from operator import attrgetter
 
 from elocute.audio import Recording
 from elocute.files import StrPath
@@ -13,8 +14,12 @@ from elocute.prosody.stress import shipped_stress_model
 from elocute.prosody.syllables import Syllables
 from elocute.prosody.tracks import pitch_between
 from elocute.recognition.listener import Listener
-from elocute.results import Delivery, Insertion, Word
+from elocute.results import Delivery, Insertion, Word, maker
 from elocute.text import Token
+
+# `dataclasses.replace` would take longer than all the measuring.
+_word = maker(Word)
+_judged = attrgetter(*(f.name for f in fields(Word) if f.name not in ("stress", "prominence")))
 
 
 class Analyst:
@@ -43,8 +48,8 @@ class Analyst:
             else [None] * len(words)
         )
         prominences = self._prominence.rate(words, syllables)
-        described = tuple(
-            replace(word, stress=stress, prominence=prominence)
+        described = [
+            _word(*_judged(word), stress=stress, prominence=prominence)
             for word, stress, prominence in zip(words, stresses, prominences, strict=True)
-        )
-        return described, measure_delivery(tokens, words, insertions, syllables)
+        ]
+        return tuple(described), measure_delivery(tokens, words, insertions, syllables)

@@ -37,9 +37,10 @@ class StressRules:
         self.rules = rules
 
     def look_up(self, key: str) -> str:
-        return next(
-            (rule for n in range(len(key), 0, -1) if (rule := self.rules.get(key[:n]))), "0"
-        )
+        for length in range(len(key), 0, -1):
+            if rule := self.rules.get(key[:length]):
+                return rule
+        return "0"
 
     def expect(self, text: str, phones: Pronunciation, dictionary: Dictionary) -> Expectation:
         """Unlisted phones are stressed as a listed pronunciation that has that vowel there."""
