@@ -1,6 +1,7 @@
 """What every decoder shares: a model, a lexicon, and the way from audio to timed words."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from numbers import Integral, Real
 from typing import NamedTuple, TypeAlias
 
@@ -20,6 +21,7 @@ from elocute.text import Token
 from elocute.text.characters import normalize
 
 _ENGLISH_ONLY = {"AE", "AH", "ER", "IY"}  # ARPAbet vowels, by which an English model is known
+_REMEMBERED_FRAMES = 2048  # whose times are looked up, which is quicker than working them out
 
 BEAM, MAX_ACTIVE = 400.0, 1000
 _SEARCH = _engine.SearchOptions(BEAM, MAX_ACTIVE)
@@ -73,6 +75,7 @@ class Listener:
         self.normalisation = _engine.ObserveOptions(self.model.typical_speech)
         arpabet = english or ARPABET.issuperset(phones)  # SAMPA's "S" is not ARPAbet's
         self._names = [(phone, to_ipa(phone) if arpabet else phone) for phone in self.model.phones]
+        self._seconds = lru_cache(_REMEMBERED_FRAMES)(self.model.seconds)
 
     def hear(
         self,
@@ -122,7 +125,7 @@ class Listener:
         verdict: Verdict = NO_VERDICT,
     ) -> Word:
         """The record of a word that was said, with a mark per segment if its phones were judged."""
-        names, seconds, phones = self._names, self.model.seconds, []
+        names, seconds, phones = self._names, self._seconds, []
         for i, (_, _, number, start, end, _) in enumerate(take.segments):
             score, heard = marks[i] if marks else (None, None)
             if heard is not None:

@@ -109,15 +109,14 @@ class LearnedMethod:
         """The rater gives the scores. What counts as wrong is always the shipped fusion's call,
         since a stricter or milder scale does not change what was said.
         """
-        ratings = fused if self.rater is self._fusion else self.rater.rate(evidence)
-        flagged = flagged_words(fused)
-        marks = None
-        if "phone" in ratings:
-            heard = diagnose(evidence, percentages(fused["phone"]), flagged)
-            marks = list(zip(percentages(ratings["phone"]), heard, strict=True))
-        return Graded(
-            percentages(ratings["word"]), flagged, marks, *percentages(ratings["sentence"][:4])
-        )
+        scores = shipped = {level: percentages(ratings) for level, ratings in fused.items()}
+        if self.rater is not self._fusion:
+            scores = {level: percentages(own) for level, own in self.rater.rate(evidence).items()}
+        flagged, marks = flagged_words(fused), None
+        if "phone" in scores:
+            heard = diagnose(evidence, shipped["phone"], flagged)
+            marks = list(zip(scores["phone"], heard, strict=True))
+        return Graded(scores["word"], flagged, marks, *scores["sentence"][:4])
 
     def _said(
         self, script: Script, trail: Trail, graded: Graded, evidence: Evidence
@@ -162,8 +161,7 @@ def flagged_words(fused: Ratings) -> list[bool]:
 
 def _found_by_chance(trail: Trail) -> bool:
     """A few phones turn up somewhere in any long stretch of speech."""
-    phones = sum(len(take.segments) for take in trail.takes)
-    return phones < 8 and frames_in(trail.inserted) > 300
+    return frames_in(trail.inserted) > 300 and sum(len(take.segments) for take in trail.takes) < 8
 
 
 def percentages(ratings: list[float]) -> list[int]:

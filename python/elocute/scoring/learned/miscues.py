@@ -3,7 +3,6 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -111,12 +110,13 @@ def _with_insertions(
 
 def _in_order(takes: list[Take]) -> tuple[list[Take], list[Take]]:
     """The longest run through the prompt, and the rest. Of two tries, the later one counts."""
-    if all(a.word < b.word for a, b in pairwise(takes)):
+    words = [take.word for take in takes]
+    if words == sorted(set(words)):
         return takes, []
     ends: list[int] = []  # ends[n] is the last take of the best run of n + 1 words
     previous = []
     for i, take in enumerate(takes):
-        length = bisect_left(ends, take.word, key=lambda end: takes[end].word)
+        length = bisect_left(ends, take.word, key=words.__getitem__)
         previous.append(ends[length - 1] if length else -1)
         ends[length : length + 1] = [i]
     kept, i = set(), ends[-1]
