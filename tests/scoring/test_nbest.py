@@ -9,7 +9,7 @@ import pytest
 
 from elocute import Aligner, Scorer, demo
 from elocute.audio import load
-from elocute.errors import AudioError, ModelError, OptionError
+from elocute.errors import ModelError, OptionError
 from elocute.lexicon.competitors import Selection
 from elocute.recognition.listener import Listener
 from elocute.scoring.nbest.accent import Accent
@@ -70,11 +70,6 @@ def test_silence_and_steady_noise_are_no_speech(scorer, level):
     ] * 2
 
 
-def test_speech_too_short_for_the_text_is_refused(scorer):
-    with pytest.raises(AudioError, match="takes at least"):
-        scorer.score(demo.AUDIO, " ".join([demo.SAID] * 10))
-
-
 def test_the_spanish_variant_joins_a_class_only_if_it_sounds_different():
     listener, selection = Listener(), Selection(0.8, 1.1, 3)
     plain, spanish = (
@@ -101,7 +96,7 @@ def test_a_bad_option_is_named(option, value):
 def test_another_model_scores_with_a_warning_but_refuses_a_foreign_calibration(tmp_path):
     model = write_model(tmp_path / "model")
     result = Scorer(model=model).score(demo.AUDIO, "abc ca a")
-    assert (result.method, result.status, len(result.words)) == ("nbest", "ok", 3)
+    assert (result.method, result.status, len(result.words)) == ("nbest", "off_script", 3)
     assert "uncalibrated" in result.warnings
     with pytest.raises(ModelError, match="fitted for the model 'en-us-1'"):
         Scorer(model=model, calibration=SHIPPED)

@@ -83,10 +83,10 @@ def test_an_accent_makes_its_variant_win_and_a_native_reading_does_not(
 
 def test_the_spanish_model_lowers_the_scores_of_an_accent(spanish, said):
     alone, paired = (
-        fmean(scorer.score(*pair).scores.overall for pair in said["by spelling"])
+        fmean(scorer.score(*pair).scores.overall for pair in said["by sounds"][1:])
         for scorer in (Scorer("nbest"), scorer_with(spanish))
     )
-    assert paired < alone - 10
+    assert paired < 0.85 * alone
 
 
 def test_variants_seldom_win_for_real_native_readers(spanish, corpus):

@@ -45,9 +45,8 @@ def test_sentence_marks_alone_set_the_scale(tmp_path):
     assert report.chosen.sentence_r == pytest.approx(1)
     assert load_calibration(tmp_path / "own.npz").native_language == "es"
     scorer = Scorer("nbest", calibration=tmp_path / "own.npz")
-    good, poor = (scorer.score(demo.AUDIO, text) for text in (demo.SAID, OTHER))
-    assert good.scores.overall == pytest.approx(90, abs=8)
-    assert poor.scores.overall < 60
+    assert scorer.score(demo.AUDIO, demo.SAID).scores.overall == pytest.approx(90, abs=8)
+    assert load_calibration(tmp_path / "own.npz").grade(np.array([LOST]), "mean")[0] == [30]
 
 
 def test_a_sweep_saves_its_best_trial(tmp_path):

@@ -6,13 +6,14 @@ from typing import TypeAlias, get_args
 from elocute import _engine
 from elocute.errors import OptionError
 from elocute.files import StrPath
-from elocute.lexicon import Reading
+from elocute.lexicon import Reading, SpokenWord
 from elocute.lexicon.competitors import WordIndex
 from elocute.lexicon.variants import FirstLanguage, translate
 from elocute.models.acoustic import AcousticModel
 from elocute.models.dictionary import Pronunciation
 from elocute.models.loading import load_model
 from elocute.models.pair import ModelPair, second_phone
+from elocute.models.parameters import SILENCE
 from elocute.recognition.listener import Heard
 from elocute.results import Variant
 
@@ -40,7 +41,8 @@ class Accent:
         self.native_language = native_language
         self.native_model: str | None = None  # its name, if a variant uses it
         self.variants: tuple[Variant, ...] = ()
-        self.graph_model = model
+        self.graph_model = self._model = model
+        self.plain_rows = {p: model.phone_index[p] for p in (*model.speech_phones, SILENCE)}
         self._pair: ModelPair | None = None
         if native_language is None:
             if native_model is not None or variants is not None:
@@ -68,6 +70,9 @@ class Accent:
         for own, nearest in language.from_own.items():
             to_model.setdefault(names[own][0], nearest[0])
         self._names = {own: list(map(second_phone, parts)) for own, parts in names.items()}
+        self.plain_rows |= {
+            second_phone(phone): len(model.phones) + native.phone_index[phone] for phone in to_model
+        }
         self._pair = ModelPair(model, native, to_native, to_model)
         self.graph_model, self.native_model = self._pair.graph_model, native.name
 
@@ -78,15 +83,33 @@ class Accent:
             for own in self._own_phones(variant, readings[0]):
                 nearest = translate(own, self._language.from_own)
                 if own and index.distance(readings, nearest) >= _LEAST_DISTANCE[variant]:
-                    phones = nearest if variant == "spelling" else translate(own, self._names)
-                    found[phones] = variant
+                    found[self._in_graph(variant, own)] = variant
         return found
+
+    def readings(self, readings: tuple[Reading, ...]) -> tuple[Reading, ...]:
+        """A word's variants, however near to it, as one more way to read it."""
+        found = {
+            self._in_graph(variant, own): None
+            for variant in self.variants
+            for own in self._own_phones(variant, readings[0])
+            if own
+        }
+        return ((SpokenWord("", tuple(found)),),) if found else ()
+
+    def plain_table(self, heard: Heard) -> _engine.Frames:
+        """Rough scores of the context-independent states, with the phones as in `plain_rows`."""
+        rough = _engine.HalfRateScorer(self._model.mixtures, heard.observation.features)
+        table = rough.score_all(len(self._model.phones) * self._model.states)
+        return self._pair.plain_table(heard.recording.samples, table) if self._pair else table
 
     def scorer(self, heard: Heard) -> _engine.StateScorer:
         """Scores the senones of `graph_model`."""
         if self._pair:
             return self._pair.scorer(heard.recording.samples, heard.observation)
         return _engine.MixtureScorer(self.graph_model.mixtures, heard.observation.features)
+
+    def _in_graph(self, variant: Variant, own: Pronunciation) -> Pronunciation:
+        return translate(own, self._language.from_own if variant == "spelling" else self._names)
 
     def _own_phones(self, variant: Variant, reading: Reading) -> list[Pronunciation]:
         if variant == "native-sounds":

@@ -16,6 +16,7 @@ from elocute.recognition.listener import Heard, Listener
 from elocute.recognition.prompt import Prompt
 from elocute.results import Variant
 from elocute.scoring.nbest.accent import VARIANTS, Accent
+from elocute.scoring.nbest.follower import Follower
 from elocute.scoring.nbest.measures import HYPOTHESES, TARGET, Measures, measure
 from elocute.text import Token
 
@@ -29,25 +30,18 @@ _VARIANT_OF_LABEL = {label: variant for variant, label in _VARIANT_LABELS.items(
 _FIRST_COMPETITOR = TARGET + 1 + len(VARIANTS)
 
 
-class Piece(NamedTuple):
-    """The class graph of words [first, last)."""
-
-    first: int
-    last: int
-    graph: _engine.Graph
-
-
 class Plan(NamedTuple):
-    """A prompt's graphs: one to align it, and one per piece of sentence length."""
+    """A prompt's graphs: to follow its reader, to align it, and per piece of sentence length."""
 
     tokens: tuple[Token, ...]
     readings: list[tuple[Reading, ...]]
+    miscues: SearchGraph
     sentence: SearchGraph
-    pieces: tuple[Piece, ...]
+    pieces: dict[tuple[int, int], _engine.Graph]  # the class graph of words [first, last)
 
 
 class Decoded(NamedTuple):
-    """Per word: its measures, and the variant that has its place in the best hypothesis, if any."""
+    """Per take: its measures, and the variant that has its place in the best hypothesis, if any."""
 
     measures: Measures
     variants: list[Variant | None]
@@ -59,30 +53,38 @@ class ClassDecoder:
     def __init__(self, listener: Listener, selection: Selection, accent: Accent) -> None:
         self._listener = listener
         self._selection = selection
-        self._accent = accent
+        self.accent = accent
+        self.follower = Follower(listener.model, accent.plain_rows)
         self._index = word_index(listener.model, listener.lexicon.dictionary)
 
     def plan(self, prompt: Prompt) -> Plan:
         """Choose every word's competitors, and compile the graphs."""
         readings = prompt.readings(self._listener.lexicon)
-        pieces = tuple(
-            Piece(first, last, self._class_graph(readings[first:last]))
+        pieces = {
+            (first, last): self._class_graph(readings[first:last])
             for first, last in pairwise(cuts(prompt.tokens))
-        )
-        return Plan(prompt.tokens, readings, sentence_graph(self._listener.model, readings), pieces)
+        }
+        sentence = sentence_graph(self._listener.model, readings)
+        miscues = self.follower.graph([ways + self.accent.readings(ways) for ways in readings])
+        return Plan(prompt.tokens, readings, miscues, sentence, pieces)
 
     def rivals(self, readings: tuple[Reading, ...]) -> dict[Pronunciation, int]:
         """The wrong members of a word's class, with their labels: competitors, then variants."""
         competitors = self._index.competitors(readings, self._selection)
         labels = {phones: label for label, phones in enumerate(competitors, _FIRST_COMPETITOR)}
-        variants = self._accent.of(readings, self._index)
+        variants = self.accent.of(readings, self._index)
         return labels | {phones: _VARIANT_LABELS[name] for phones, name in variants.items()}
 
-    def decode(self, plan: Plan, heard: Heard, takes: Sequence[Take]) -> Decoded:
-        """Decode every piece. `takes`, from forced alignment, say where each lies."""
-        scorer = self._accent.scorer(heard)
+    def decode(self, plan: Plan, heard: Heard, *runs: Sequence[Take]) -> Decoded:
+        """Decode each run of aligned words, in the plan's pieces or what it has of them."""
+        scorer = self.accent.scorer(heard)
+        takes = [take for run in runs for take in run]
+        firsts = {first for first, _ in plan.pieces} | {run[0].word for run in runs}
+        bounds = [i for i, take in enumerate(takes) if take.word in firsts]
         measures, winners = [], []
-        for first, last, graph in plan.pieces:
+        for first, last in pairwise([*bounds, len(takes)]):
+            words = takes[first].word, takes[last - 1].word + 1
+            graph = plan.pieces.get(words) or self._class_graph(plan.readings[slice(*words)])
             earliest = takes[first - 1].end if first else 0
             latest = takes[last].start if last < len(takes) else scorer.frames
             start = max(takes[first].start - _MARGIN, earliest)
@@ -93,7 +95,7 @@ class ClassDecoder:
         return Decoded(np.concatenate(measures), winners)
 
     def _class_graph(self, readings: Sequence[tuple[Reading, ...]]) -> _engine.Graph:
-        graph = WordGraph(self._accent.graph_model, len(readings) + 1)
+        graph = WordGraph(self.accent.graph_model, len(readings) + 1)
         for i, ways in enumerate(readings):
             graph.add_pause(i, SILENCE_PENALTY if i else 0)
             graph.add_word(i, i + 1, i, ways, TARGET)
@@ -105,7 +107,7 @@ class ClassDecoder:
 
 def has_speech(heard: Heard) -> bool:
     """False for silence and for steady noise."""
-    return bool(heard.observation.speech.sum() >= _LEAST_SPEECH)
+    return bool(np.count_nonzero(heard.observation.speech > 0.5) >= _LEAST_SPEECH)
 
 
 def cuts(tokens: Sequence[Token]) -> Iterator[int]:

@@ -7,12 +7,15 @@ from elocute.errors import ModelError, OptionError
 from elocute.files import StrPath
 from elocute.recognition.listener import Heard, Listener, Verdict
 from elocute.recognition.prompt import Prompt
-from elocute.results import Scores
-from elocute.scoring.method import Judgement
+from elocute.results import Insertion, Scores, Word
+from elocute.scoring.method import Judgement, level_of
 from elocute.scoring.nbest.accent import Accent, Variants
-from elocute.scoring.nbest.classes import ClassDecoder, Plan, has_speech
+from elocute.scoring.nbest.classes import ClassDecoder, Decoded, Plan
 from elocute.scoring.nbest.curves import SHIPPED, load_calibration
+from elocute.scoring.nbest.presence import Presence, find_words
 from elocute.scoring.nbest.rules import FUSIONS, SENTENCE_RULES
+
+_MOST_DOUBT = 0.5  # about a word that is still called correct
 
 
 class NBestMethod:
@@ -55,28 +58,48 @@ class NBestMethod:
     def plan(self, prompt: Prompt) -> Plan:
         return self.decoder.plan(prompt)
 
+    def examine(self, plan: Plan, heard: Heard) -> tuple[Presence, Decoded | None]:
+        """Find the words that were said, if any were, and set each against its competitors."""
+        presence = find_words(self.listener, self.decoder, plan, heard)
+        return presence, self.decoder.decode(plan, heard, *presence.runs) if presence.runs else None
+
+    def grade(
+        self, plan: Plan, presence: Presence, decoded: Decoded, fusion: str
+    ) -> tuple[list[int], list[int]]:
+        """Every word's score and level. Doubt lowers them, however mild the calibration."""
+        scores, levels = [0] * len(plan.tokens), [1] * len(plan.tokens)
+        graded = self.calibration.grade(decoded.measures, fusion)
+        for take, doubt, score, level in zip(presence.takes, presence.doubts, *graded, strict=True):
+            scores[take.word] = round(score * (1 - doubt))
+            levels[take.word] = min(level, level_of(100 * (1 - doubt)))
+        return scores, levels
+
     def judge(self, plan: Plan, heard: Heard) -> Judgement:
-        listener = self.listener
-        if not has_speech(heard):
-            commonest = (ways[0] for ways in plan.readings)
-            omitted = tuple(map(listener.omitted_word, plan.tokens, commonest))
-            return Judgement("no_speech", None, None, omitted)
-        takes = listener.force(plan.sentence, heard)
-        measures, variants = self.decoder.decode(plan, heard, takes)
-        scores, levels = self.calibration.grade(measures, self._fusion)
-        threshold = self.calibration.scales[self._fusion].threshold
-        verdicts = (
-            Verdict("mispronounced" if score < threshold else "correct", score, level)
-            for score, level in zip(scores, levels, strict=True)
-        )
-        words = tuple(
-            replace(listener.word(token, take, verdict=verdict), variant=variant)
-            for token, take, verdict, variant in zip(
-                plan.tokens, takes, verdicts, variants, strict=True
-            )
-        )
+        presence, decoded = self.examine(plan, heard)
+        if decoded is None:
+            return Judgement(presence.status, None, None, self._words(plan, {}))
+        scores, levels = self.grade(plan, presence, decoded, self._fusion)
+        threshold, said = self.calibration.scales[self._fusion].threshold, {}
+        for take, doubt, variant in zip(
+            presence.takes, presence.doubts, decoded.variants, strict=True
+        ):
+            score, level = scores[take.word], levels[take.word]
+            wrong = score < threshold or doubt > _MOST_DOUBT
+            verdict = Verdict("mispronounced" if wrong else "correct", score, level)
+            word = self.listener.word(plan.tokens[take.word], take, verdict=verdict)
+            said[take.word] = replace(word, variant=variant) if variant else word
+        seconds = self.listener.model.seconds
+        insertions = (Insertion("insertion", None, *map(seconds, at)) for at in presence.inserted)
         score, level = map(round, self._sentence(scores, levels))
-        return Judgement("ok", Scores(overall=score, accuracy=score), level, words)
+        return Judgement(
+            presence.status, Scores(score, score), level, self._words(plan, said), tuple(insertions)
+        )
+
+    def _words(self, plan: Plan, said: dict[int, Word]) -> tuple[Word, ...]:
+        return tuple(
+            said.get(i) or self.listener.omitted_word(token, plan.readings[i][0])
+            for i, token in enumerate(plan.tokens)
+        )
 
 
 def _one_of(option: str, value: str, known: Collection[str]) -> str:
