@@ -22,7 +22,7 @@ _OPTIONS = {
     "max_probe_packets": "1",
 }
 # Bytes in a packet. Opening probes the first at a cost per byte, and the rest cost per packet.
-_WAV_OPTIONS = {**_OPTIONS, "max_size": "8192"}
+_WAV_OPTIONS = {**_OPTIONS, "max_size": "6144"}
 _DTYPES = {"u8": "u1", "s16": "i2", "s32": "i4", "s64": "i8", "flt": "f4", "dbl": "f8"}
 # Once this much is decoded, the whole length is measured. Short files are spared that pass.
 _MEASURE_AFTER_SECONDS = 60
