@@ -61,6 +61,7 @@ void bind_acoustic(py::module_& module);
 void bind_frontend(py::module_& module);
 void bind_graph(py::module_& module);
 void bind_search(py::module_& module);
+void bind_scoring(py::module_& module);
 void bind_train(py::module_& module);
 
 }  // namespace elocute::bindings

@@ -11,5 +11,6 @@ PYBIND11_MODULE(_engine, module) {
   bind_frontend(module);
   bind_graph(module);
   bind_search(module);
+  bind_scoring(module);
   bind_train(module);
 }

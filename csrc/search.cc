@@ -81,8 +81,6 @@ void bind_shortlist(py::module_& module) {
 
 }  // namespace
 
-void bind_scoring(py::module_& module);
-
 void bind_search(py::module_& module) {
   py::class_<SearchOptions>(module, "SearchOptions")
       .def(py::init<float, int, int>(), "beam"_a, "max_active"_a, "nbest"_a = 1);
@@ -97,7 +95,6 @@ void bind_search(py::module_& module) {
       "graph"_a, "scorer"_a, "start"_a, "end"_a, "options"_a);
   bind_decoder(module);
   bind_shortlist(module);
-  bind_scoring(module);
 }
 
 }  // namespace elocute::bindings
