@@ -103,10 +103,9 @@ void Gaussians::evaluate(size_t codebook, const Moments& moments, Lanes* out) co
     simd.affine(&coefficients_[row * moments.terms.size()], &constants_[row], gaussians_,
                 2 * shape_.pairs, moments.terms.data(), out + 1);
   }
-  Lanes peak;
-  simd.exponentiate(out + 1, gaussians_, peak);
-  for (int i = 0; i < kBlock; ++i) peak.at[i] += moments.common.at[i];
-  *out = peak;
+  simd.exponentiate(out, gaussians_);
+  const Lanes common = moments.common;
+  for (int i = 0; i < kBlock; ++i) out->at[i] += common.at[i];
 }
 
 }  // namespace elocute

@@ -7,6 +7,11 @@
 #include "engine/stage.h"
 
 namespace elocute {
+namespace {
+
+constexpr float kLightest = 1e-9f;  // weight; a hundredth of the floor that models are given
+
+}  // namespace
 
 MixtureModel::MixtureModel(const MixtureParameters& parameters, bool quantise)
     : stream_widths_(parameters.stream_widths),
@@ -25,6 +30,7 @@ MixtureModel::MixtureModel(const MixtureParameters& parameters, bool quantise)
   require(weights_.size() == codebook_of_senone_.size() * stream_widths_.size() * gaussians_,
           "the mixture weights do not match the senones and the Gaussians");
   require(std::ranges::all_of(weights_, positive), "a mixture weight is not positive");
+  for (float& weight : weights_) weight = std::max(weight, kLightest);
 
   senones_in_codebook_.resize(codebooks);
   for (int codebook : codebook_of_senone_) {
@@ -83,13 +89,9 @@ const Lanes* MixtureScorer::densities(int codebook) {
 void MixtureScorer::score(int block, int senone, Lanes& out) {
   const InStage stage(Stage::kMixtures);
   if (block != block_) start_block(block);
-  const size_t gaussians = model_.gaussians_, streams = model_.stream_widths_.size();
-  const Lanes* peak = densities(model_.codebook_of_senone_[senone]);
-  out = {};
-  for (size_t stream = 0; stream < streams; ++stream, peak += 1 + gaussians) {
-    const float* weights = &model_.weights_[(senone * streams + stream) * gaussians];
-    kernels().add_log_sum(weights, peak + 1, model_.gaussians_, *peak, out);
-  }
+  const int gaussians = model_.gaussians_, streams = static_cast<int>(moments_.size());
+  const float* weights = &model_.weights_[static_cast<size_t>(senone) * streams * gaussians];
+  kernels().log_mixture(weights, densities(model_.codebook(senone)), streams, gaussians, out);
 }
 
 int MixtureScorer::senones_per_pass() const {

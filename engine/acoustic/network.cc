@@ -1,8 +1,6 @@
 // Runs the network on the same matrix kernel as the mixtures.
 #include "engine/acoustic/network.h"
 
-#include <memory>
-
 #include "engine/checkpoint.h"
 #include "engine/simd/kernels.h"
 #include "engine/stage.h"
@@ -13,70 +11,99 @@ namespace {
 constexpr double kWidestSpan = 1 << 20;  // frames; keeps every frame number within an int
 constexpr int kPiece = 512;              // output frames
 
-std::unique_ptr<Lanes[]> scratch_lanes(size_t count) {
-  return std::unique_ptr<Lanes[]>(new Lanes[count]);
+// Each tap's inputs are paired on their own, so that a frame is quantised once for all taps.
+PairShape shape_of(const Layer& layer) {
+  const int pairs = (layer.inputs() + 1) / 2;
+  return {pairs * layer.taps, pairs};
 }
 
-int columns_of(const Layer& layer) { return layer.inputs() / layer.groups * layer.taps; }
-PairShape shape_of(const Layer& layer) { return {(columns_of(layer) + 1) / 2, 500}; }
-
-// The inputs that a block of outputs sees, as [inputs, taps].
-void read_window(const Layer& layer, const Frames& input, int block, Lanes* window) {
-  if (layer.taps == 1 && layer.stride == 1) {  // the padding reaches only padding
-    for (int r = 0; r < input.rows(); ++r) {
-      std::memcpy(window++, input.row(r) + block * kBlock, sizeof(Lanes));
-    }
-    return;
-  }
-  for (int r = 0; r < input.rows(); ++r) {
-    for (int tap = 0; tap < layer.taps; ++tap) {
-      const int first = block * kBlock * layer.stride + layer.dilation * (tap - layer.taps / 2);
-      input.read(r, first, *window++, layer.stride);
-    }
-  }
-}
-
-Frames apply(const Layer& layer, std::span<const Lanes> panels, const Frames& input) {
-  Frames output(layer.outputs(), (input.frames() + layer.stride - 1) / layer.stride);
-  const int rows = output.rows() / layer.groups, columns = columns_of(layer);
+std::vector<Lanes> panels_of(const Layer& layer) {
   const PairShape shape = shape_of(layer);
-  const auto window = scratch_lanes(columns * layer.groups + 1);
-  const auto pairs = scratch_lanes(shape.size()), sums = scratch_lanes(rows);
-  window[columns * layer.groups] = {};  // the partner of an odd last column
-  const float floor = layer.rectify ? 0 : kImpossible;
-  for (int block = 0; block < output.blocks(); ++block) {
-    checkpoint();
-    read_window(layer, input, block, window.get());
-    for (int group = 0; group < layer.groups; ++group) {
-      const int first = group * rows;
-      const Lanes* in = &window[group * columns];
-      if (panels.empty()) {
-        kernels().affine(&layer.weights[first * columns], &layer.bias[first], rows, columns, in,
-                         sums.get());
-      } else {
-        pair_up(shape, in, pairs.get());
-        kernels().affine_of_pairs(&panels[panels.size() / layer.groups * group], &layer.bias[first],
-                                  rows, shape, pairs.get(), sums.get());
-      }
-      for (int r = first; r < first + rows; ++r) {
-        Lanes sum = sums[r - first], kept = {};
-        if (layer.residual) input.read(r, block * kBlock * layer.stride, kept, layer.stride);
-        for (int i = 0; i < kBlock; ++i) sum.at[i] = std::max(sum.at[i], floor) + kept.at[i];
-        std::memcpy(output.row(r) + block * kBlock, &sum, sizeof sum);
+  std::vector<float> by_tap(2 * static_cast<size_t>(shape.pairs) * layer.outputs());
+  const float* weight = layer.weights.data();
+  for (size_t first = 0; first < by_tap.size(); first += 2 * shape.pairs) {
+    for (int input = 0; input < layer.inputs(); ++input) {
+      for (int tap = 0; tap < layer.taps; ++tap) {
+        by_tap[first + 2 * shape.run * tap + input] = *weight++;
       }
     }
+  }
+  std::vector<Lanes> panels;
+  add_panels(shape, by_tap, layer.outputs(), panels);
+  return panels;
+}
+
+Frames paired(const Frames& input) {
+  const int pairs = (input.rows() + 1) / 2;
+  Frames output(pairs + 1, input.frames());
+  std::vector<Lanes> in(2 * pairs), out(output.rows());
+  for (int block = 0; block < input.blocks(); ++block) {
+    for (int r = 0; r < input.rows(); ++r) {
+      std::memcpy(&in[r], input.row(r) + block * kBlock, sizeof(Lanes));
+    }
+    kernels().pair_up(in.data(), pairs, out.data());
+    output.write_block(block, out.data());
   }
   return output;
 }
 
-std::vector<Lanes> panels_of(const Layer& layer) {
-  std::vector<Lanes> panels;
-  const size_t share = layer.weights.size() / layer.groups;
-  for (size_t first = 0; first < layer.weights.size(); first += share) {
-    add_panels(shape_of(layer), std::span(layer.weights).subspan(first, share),
-               layer.outputs() / layer.groups, panels);
+// What one tap sees of each row for a block of outputs, written `spacing` Lanes apart.
+void read_tap(const Layer& layer, const Frames& input, int block, int tap, Lanes* out,
+              int spacing) {
+  const int first = block * kBlock * layer.stride + layer.dilation * (tap - layer.taps / 2);
+  const bool plain = layer.stride == 1 && first >= 0 && first + kBlock <= input.frames();
+  int at[kBlock];
+  for (int i = 0; i < kBlock; ++i)
+    at[i] = std::clamp(first + i * layer.stride, 0, input.frames() - 1);
+  for (int r = 0; r < input.rows(); ++r, out += spacing) {
+    const float* row = input.row(r);
+    if (plain) {
+      std::memcpy(out, row + first, sizeof(Lanes));
+    } else {
+      for (int i = 0; i < kBlock; ++i) out->at[i] = row[at[i]];
+    }
   }
-  return panels;
+}
+
+// `window` is scratch for [inputs, taps], or [taps, pairs and their scale] if `source` is paired.
+void multiply_block(const Layer& layer, std::span<const Lanes> panels, const Frames& source,
+                    int block, Lanes* window, Lanes* sums) {
+  if (!panels.empty()) {
+    for (int tap = 0; tap < layer.taps; ++tap) {
+      read_tap(layer, source, block, tap, window + tap * source.rows(), 1);
+    }
+    return kernels().affine_of_pairs(panels.data(), layer.bias.data(), layer.outputs(),
+                                     shape_of(layer), window, sums);
+  }
+  for (int tap = 0; tap < layer.taps; ++tap) {
+    read_tap(layer, source, block, tap, window + tap, layer.taps);
+  }
+  const int rows = layer.outputs() / layer.groups,
+            columns = source.rows() / layer.groups * layer.taps;
+  for (int first = 0; first < layer.outputs(); first += rows, window += columns) {
+    kernels().affine(&layer.weights[first * columns], &layer.bias[first], rows, columns, window,
+                     sums + first);
+  }
+}
+
+Frames apply(const Layer& layer, std::span<const Lanes> panels, const Frames& input) {
+  const Frames pairs = panels.empty() ? Frames() : paired(input);
+  const Frames& source = panels.empty() ? input : pairs;
+  Frames output(layer.outputs(), (input.frames() + layer.stride - 1) / layer.stride);
+  std::vector<Lanes> window(source.rows() * layer.taps), sums(output.rows());
+  std::vector<Lanes> kept(output.rows());
+  const float floor = layer.rectify ? 0 : kImpossible;
+  for (int block = 0; block < output.blocks(); ++block) {
+    checkpoint();
+    multiply_block(layer, panels, source, block, window.data(), sums.data());
+    if (layer.residual) read_tap(layer, input, block, layer.taps / 2, kept.data(), 1);
+    for (int r = 0; r < output.rows(); ++r) {
+      Lanes sum = sums[r];
+      for (int i = 0; i < kBlock; ++i) sum.at[i] = std::max(sum.at[i], floor) + kept[r].at[i];
+      std::memcpy(output.row(r) + block * kBlock, &sum, sizeof sum);
+    }
+  }
+  return output;
 }
 
 }  // namespace
@@ -99,8 +126,9 @@ Network::Network(std::vector<Layer> layers, bool quantise) : layers_(std::move(l
             "a layer spans too many frames");
     stride_ *= layer.stride;
     previous = &layer;
-    panels_.emplace_back();
-    if (quantise && kernels().affine_of_pairs) panels_.back() = panels_of(layer);
+    const bool in_pairs = quantise && kernels().affine_of_pairs && layer.groups == 1 &&
+                          shape_of(layer).run <= kLongestRun;
+    panels_.push_back(in_pairs ? panels_of(layer) : std::vector<Lanes>());
   }
 }
 
@@ -144,23 +172,22 @@ NetworkScorer::NetworkScorer(const Network& network, const Frames& input) {
   const int states = logits.rows(), stride = network.stride();
   posteriors_ = Frames(states, input.frames());
   const std::vector<float> ones(states, 1.f);
-  std::vector<Lanes> values(states);
+  std::vector<Lanes> values(1 + states);
+  std::vector<int> lane(
+      std::min(kBlock * stride, input.frames()));  // of each input frame in a block of outputs
+  for (int t = 0; t < std::ssize(lane); ++t) lane[t] = t / stride;
   for (int block = 0; block < logits.blocks(); ++block) {
     checkpoint();
-    Lanes peak, total = {};
-    logits.read_block(block, values.data());
-    kernels().exponentiate(values.data(), states, peak);
-    kernels().add_log_sum(ones.data(), values.data(), states, peak, total);
+    Lanes total;
+    logits.read_block(block, &values[1]);
+    kernels().exponentiate(values.data(), states);
+    kernels().log_mixture(ones.data(), values.data(), 1, states, total);
     const int first = block * kBlock * stride;
     const int count = std::min(kBlock * stride, input.frames() - first);
     for (int state = 0; state < states; ++state) {
       const float* logit = logits.row(state) + block * kBlock;
       float* posterior = posteriors_.row(state) + first;
-      for (int i = 0, t = 0; t < count; ++i) {
-        for (const int stop = std::min(count, t + stride); t < stop; ++t) {
-          posterior[t] = logit[i] - total.at[i];
-        }
-      }
+      for (int t = 0; t < count; ++t) posterior[t] = logit[lane[t]] - total.at[lane[t]];
     }
   }
 }

@@ -78,12 +78,12 @@ PairScorer::PairScorer(StateScorer& first, int first_plain, StateScorer& second,
 }
 
 Lanes PairScorer::background(StateScorer& scorer, int plain) {
-  scores_.resize(plain);
+  scores_.resize(1 + plain);
   weights_.assign(plain, 1.f / static_cast<float>(plain));
-  for (int senone = 0; senone < plain; ++senone) scorer.score(block_, senone, scores_[senone]);
-  Lanes peak, total = {};
-  kernels().exponentiate(scores_.data(), plain, peak);
-  kernels().add_log_sum(weights_.data(), scores_.data(), plain, peak, total);
+  for (int senone = 0; senone < plain; ++senone) scorer.score(block_, senone, scores_[1 + senone]);
+  Lanes total;
+  kernels().exponentiate(scores_.data(), plain);
+  kernels().log_mixture(weights_.data(), scores_.data(), 1, plain, total);
   return total;
 }
 

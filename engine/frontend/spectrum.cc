@@ -33,6 +33,7 @@ Spectrum::Spectrum(const SpectrumOptions& options) : options_(options) {
           "the filters must lie between 0 and half the sample rate");
   require(0 < options.filters && options.filters <= bins(), "the filter count is out of range");
   require(std::abs(options.preemphasis) <= 1, "the pre-emphasis is out of range");
+  zeros_.resize(1 + options.length);
   plan_ = std::make_shared<FftPlan>(options.fft_size);
   for (int i = 0; i < options.length; ++i) {
     const double hamming = 0.54 - 0.46 * std::cos(2 * std::numbers::pi * i / (options.length - 1));
@@ -49,15 +50,23 @@ void Spectrum::compute(std::span<const float> samples, std::span<const int> fram
                        std::vector<Lanes>& scratch, Lanes* power) const {
   const int length = options_.length;
   scratch.resize(1 + length + options_.fft_size);
+  const auto start_of = [&](size_t lane) { return size_t(frames[lane]) * options_.shift; };
+  const auto whole = [&](size_t lane) {
+    return lane < frames.size() && start_of(lane) > 0 && start_of(lane) + length <= samples.size();
+  };
+  const float* rows[kBlock];
+  for (size_t lane = 0; lane < kBlock; ++lane) {
+    rows[lane] = whole(lane) ? &samples[start_of(lane) - 1] : zeros_.data();
+  }
+  kernels().interleave(rows, 1 + length, gain, scratch.data());
   for (size_t lane = 0; lane < frames.size(); ++lane) {
-    const size_t start = static_cast<size_t>(frames[lane]) * options_.shift;
-    const int present = static_cast<int>(std::min<size_t>(length, samples.size() - start));
+    if (whole(lane)) continue;
     Lanes* frame = scratch.data() + 1;
-    frame[-1].at[lane] = start ? gain * samples[start - 1] : 0;
-    for (int i = 0; i < present; ++i) frame[i].at[lane] = gain * samples[start + i];
-    // The padding must be zero after pre-emphasis, so it decays at that filter's rate.
-    for (int i = present; i < length; ++i) {
-      frame[i].at[lane] = options_.preemphasis * frame[i - 1].at[lane];
+    const ptrdiff_t start = start_of(lane), present = std::ssize(samples) - start;
+    for (int i = start ? -1 : 0; i < length; ++i) {
+      // The padding must be zero after pre-emphasis, so it decays at that filter's rate.
+      frame[i].at[lane] =
+          i < present ? gain * samples[start + i] : options_.preemphasis * frame[i - 1].at[lane];
     }
   }
   const Window window = {plan_.get(), options_.fft_size,    taper_.data(),

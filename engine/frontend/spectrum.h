@@ -38,7 +38,7 @@ class Spectrum {
  private:
   SpectrumOptions options_;
   std::shared_ptr<const FftPlan> plan_;
-  std::vector<float> taper_;
+  std::vector<float> taper_, zeros_;
 };
 
 // Triangular mel filters. A warp above 1 moves them up, to meet a shorter vocal tract.

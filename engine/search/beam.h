@@ -93,10 +93,10 @@ class Beam {
     static constexpr int states = 3, tokens = 1;
   };
 
-  // An active node, with what each frame needs of it. Its token lists are its entry, then one per
+  // An active HMM, with what each frame needs of it. Its token lists are its entry, then one per
   // state.
   struct Slot {
-    const int* senones;  // null for a junction
+    const int* senones;
     const Arrivals* arrivals;
     int node, frames_after;
   };
@@ -111,6 +111,8 @@ class Beam {
   void step(auto shape, ScoreCache& acoustics) {
     --frames_left_;
     ++frames_done_;
+    for (int node : junctions_) slot_of_node_[node] = kNone;
+    junctions_.clear();
     move_inside_hmms(shape, acoustics);
     prune(shape);
     forget();
@@ -135,22 +137,35 @@ class Beam {
   // Activates the node if need be, which moves every list in memory.
   Token* entry_of(auto shape, int index) {
     if (index >= std::ssize(slot_of_node_)) slot_of_node_.resize(2 * graph_.size(), kNone);
-    if (slot_of_node_[index] == kNone) {
-      const Node& node = graph_.node(index);
-      slot_of_node_[index] = static_cast<int>(slots_.size());
-      Slot& slot = slots_.emplace_back(Slot{nullptr, nullptr, index, node.frames_after});
-      if (node.hmm == kNone) {
-        junctions_.emplace(-node.rank, index);
-      } else {
-        slot.senones = graph_.hmms().senones(node.hmm);
-        slot.arrivals = graph_.hmms().arrivals(node.hmm);
-      }
-      if (tokens_.size() < slots_.size() * slot_size(shape)) {
-        tokens_.resize(2 * slots_.size() * slot_size(shape));
-      }
-      for (int i = 0; i <= shape.states; ++i) *list(shape, slots_.size() - 1, i) = {};
+    const Node& node = graph_.node(index);
+    int& slot = slot_of_node_[index];
+    if (node.hmm == kNone) {
+      if (slot == kNone) slot = add_junction(shape, index, node);
+      return &junction_tokens_[static_cast<size_t>(slot) * shape.tokens];
     }
-    return list(shape, slot_of_node_[index]);
+    if (slot == kNone) slot = add_hmm(shape, index, node);
+    return list(shape, slot);
+  }
+
+  int add_junction(auto shape, int index, const Node& node) {
+    const size_t slot = junctions_.size();
+    junctions_.push_back(index);
+    to_cross_.push(int64_t{node.rank} << 32 | index);
+    if (junction_tokens_.size() <= slot * shape.tokens) {
+      junction_tokens_.resize(2 * (slot + 1) * shape.tokens);
+    }
+    junction_tokens_[slot * shape.tokens] = {};
+    return static_cast<int>(slot);
+  }
+
+  int add_hmm(auto shape, int index, const Node& node) {
+    const size_t slot = slots_.size();
+    const HmmSet& hmms = graph_.hmms();
+    slots_.push_back({hmms.senones(node.hmm), hmms.arrivals(node.hmm), index, node.frames_after});
+    if (tokens_.size() <= slot * slot_size(shape))
+      tokens_.resize(2 * (slot + 1) * slot_size(shape));
+    for (int i = 0; i <= shape.states; ++i) *list(shape, slot, i) = {};
+    return static_cast<int>(slot);
   }
 
   // Brings to `target` the tokens that can reach it from the list `before`, or the one before that.
@@ -169,22 +184,20 @@ class Beam {
     for (size_t slot = 0; slot < slots_.size(); ++slot) {
       const auto [senones, arrivals, node, frames_after] = slots_[slot];
       float best = kImpossible;
-      if (senones) {
-        Token* const entry = list(shape, slot);
+      Token* const entry = list(shape, slot);
 #pragma GCC unroll 3
-        for (int state = shape.states - 1; state >= 0; --state) {
-          Token* tokens = entry + (state + 1) * shape.tokens;
-          arrive(shape, tokens, tokens - shape.tokens, arrivals[state]);
-          if (frames_after + arrivals[state].frames_to_leave > frames_left_) [[unlikely]] {
-            tokens->score = kImpossible;
-          }
-          const int if_empty = -static_cast<int>(tokens->score == kImpossible);
-          const float gain = acoustics.score(senones[state] | if_empty) - shift;
-          for (int i = 0; i < shape.tokens; ++i) tokens[i].score += gain;
-          best = std::max(best, tokens->score);
+      for (int state = shape.states - 1; state >= 0; --state) {
+        Token* tokens = entry + (state + 1) * shape.tokens;
+        arrive(shape, tokens, tokens - shape.tokens, arrivals[state]);
+        if (frames_after + arrivals[state].frames_to_leave > frames_left_) [[unlikely]] {
+          tokens->score = kImpossible;
         }
-        entry->score = kImpossible;
+        const int if_empty = -static_cast<int>(tokens->score == kImpossible);
+        const float gain = acoustics.score(senones[state] | if_empty) - shift;
+        for (int i = 0; i < shape.tokens; ++i) tokens[i].score += gain;
+        best = std::max(best, tokens->score);
       }
+      entry->score = kImpossible;
       overall = std::max(overall, bests_[slot] = best);
     }
     best_ = overall;
@@ -243,10 +256,10 @@ class Beam {
   }
 
   void cross_junctions(auto shape) {
-    while (!junctions_.empty()) {
-      const int node = junctions_.top().second;
-      junctions_.pop();
-      std::copy_n(list(shape, slot_of_node_[node]), shape.tokens, leaving_.data());
+    while (!to_cross_.empty()) {
+      const int node = static_cast<int>(to_cross_.top());
+      to_cross_.pop();
+      std::copy_n(entry_of(shape, node), shape.tokens, leaving_.data());
       follow_arcs(shape, node);
     }
   }
@@ -325,10 +338,11 @@ class Beam {
   size_t collect_at_ = kFewestToCollect;
 
   std::vector<Slot> slots_;
-  std::vector<int> slot_of_node_;
-  std::vector<Token> tokens_, leaving_, labelled_;
-  std::priority_queue<std::pair<int, int>> junctions_;  // negated rank, node
-  std::vector<float> bests_;                            // per slot
+  std::vector<int> junctions_;     // those reached since the last frame, each with one list
+  std::vector<int> slot_of_node_;  // in one or the other
+  std::vector<Token> tokens_, junction_tokens_, leaving_, labelled_;
+  std::priority_queue<int64_t, std::vector<int64_t>, std::greater<>> to_cross_;  // rank, then node
+  std::vector<float> bests_;                                                     // per slot
   std::vector<int> chosen_;
 
   int frames_left_, frames_done_ = 0;

@@ -48,28 +48,54 @@ Frames loop_backwards(const HmmSet& hmms, const Frames& table, bool fillers_only
   return rest;
 }
 
-// The scores with which a phone can end, given those with which it can start. One state at a time
-// goes through all the frames, so that its score stays in a register.
-void align_phone(const HmmSet& hmms, const Frames& table, int phone, const float* starts,
-                 Frames& scratch, float* ends) {
-  const Arrivals* arrivals = hmms.arrivals(hmms.alone(phone));
-  const int frames = table.frames(), states = hmms.states();
-  const float *before = starts, *two_before = starts;
-  for (int s = 0; s <= states; ++s) {
-    const auto [stay, step, skip, unused] = arrivals[s];
-    float* const out = s < states ? scratch.row(s) + 1 : ends;
-    for (int t = 0; t < frames + (s == states); ++t) {
-      out[t] = std::max(before[t] + step, two_before[t] + skip);
+// Takes a phone through all the frames, one state at a time. Less the cost of having stayed in a
+// state since the first frame, its score is a running maximum, which spares each frame an addition
+// that would have to wait for the frame before.
+class PhoneAligner {
+ public:
+  PhoneAligner(const HmmSet& hmms, const Frames& table)
+      : hmms_(hmms),
+        stayed_(hmms.phones() * hmms.states(), table.frames()),
+        entered_(stayed_),
+        scratch_(boundary_rows(hmms.states(), table)) {
+    for (int row = 0; row < stayed_.rows(); ++row) {
+      const int hmm = hmms.alone(row / hmms.states()), state = row % hmms.states();
+      const float* heard = table.row(hmms.senones(hmm)[state]);
+      const float stay = hmms.arrivals(hmm)[state].stay;
+      float sum = 0;
+      for (int t = 0; t < table.frames(); ++t) {
+        stayed_.row(row)[t] = sum += stay + heard[t];
+        entered_.row(row)[t] = heard[t] - sum;
+      }
     }
-    if (s == states) return;
-    const float* heard = table.row(hmms.senones(hmms.alone(phone))[s]);
-    float score = kImpossible;
-    for (int t = 0; t < frames; ++t) {
-      out[t] = score = std::max(score + (stay + heard[t]), out[t] + heard[t]);
-    }
-    two_before = std::exchange(before, out - 1);
   }
-}
+
+  // The scores with which the phone can end, given those with which it can start.
+  void align(int phone, const float* starts, float* ends) {
+    const Arrivals* arrivals = hmms_.arrivals(hmms_.alone(phone));
+    const int frames = stayed_.frames(), states = hmms_.states();
+    const float *before = starts, *two_before = starts;
+    for (int s = 0; s < states; ++s) {
+      const float *stayed = stayed_.row(phone * states + s),
+                  *entered = entered_.row(phone * states + s);
+      const float step = arrivals[s].step, skip = arrivals[s].skip;
+      float* const out = scratch_.row(s) + 1;
+      for (int t = 0; t < frames; ++t) {
+        out[t] = std::max(before[t] + step, two_before[t] + skip) + entered[t];
+      }
+      float best = kImpossible;
+#pragma GCC unroll 4
+      for (int t = 0; t < frames; ++t) out[t] = (best = std::max(best, out[t])) + stayed[t];
+      two_before = std::exchange(before, out - 1);
+    }
+    const float step = arrivals[states].step, skip = arrivals[states].skip;
+    for (int t = 0; t <= frames; ++t) ends[t] = std::max(before[t] + step, two_before[t] + skip);
+  }
+
+ private:
+  const HmmSet& hmms_;
+  Frames stayed_, entered_, scratch_;
+};
 
 float best_sum(const float* first, const float* second, size_t count) {
   float best[kBlock];
@@ -78,7 +104,10 @@ float best_sum(const float* first, const float* second, size_t count) {
 #pragma GCC unroll 1
     for (int i = 0; i < kBlock; ++i) best[i] = std::max(best[i], first[at + i] + second[at + i]);
   }
-  return std::ranges::max(best);
+  for (int half = kBlock / 2; half; half /= 2) {
+    for (int i = 0; i < half; ++i) best[i] = std::max(best[i], best[half + i]);
+  }
+  return best[0];
 }
 
 // Pronunciations [first, last), and the row that holds their scores before their newest phone.
@@ -96,10 +125,10 @@ std::vector<int> select_by_string(const Vocabulary& vocabulary, const HmmSet& hm
           "the short list's size, phones or scores are out of range");
   const int width = std::clamp(vocabulary.size(), 1, count);
   const Frames rest = loop_backwards(hmms, table, false), tail = loop_backwards(hmms, table, true);
-  Frames scratch = boundary_rows(hmms.states(), table), ends = boundary_rows(width, table);
-  Frames starts = ends;
+  PhoneAligner aligner(hmms, table);
+  Frames ends = boundary_rows(width, table), starts = ends;
   starts.row(0)[0] = 0;
-  align_phone(hmms, table, hmms.silence(), starts.row(0), scratch, ends.row(0));
+  aligner.align(hmms.silence(), starts.row(0), ends.row(0));
   ends.row(0)[0] = 0;
 
   std::priority_queue<std::pair<float, int>> words;  // negated score, so the worst is on top
@@ -126,7 +155,7 @@ std::vector<int> select_by_string(const Vocabulary& vocabulary, const HmmSet& hm
     std::swap(starts, ends);
     for (int row = 0; row < std::ssize(branches); ++row) {
       const Branch& branch = branches[row];
-      align_phone(hmms, table, branch.phone, starts.row(branch.parent), scratch, ends.row(row));
+      aligner.align(branch.phone, starts.row(branch.parent), ends.row(row));
     }
   }
 

@@ -24,6 +24,27 @@ struct KernelBodies {
     value.store_aligned(lanes.at + v * kWidth);
   }
 
+  // In squares of four, since wider vectors pay more for each shuffle.
+  static void interleave(const float* const* rows, int count, float gain, Lanes* out) {
+    using Four = xsimd::make_sized_batch_t<float, 4>;
+    for (int lane = 0; lane < kBlock; lane += 4, rows += 4) {
+      const float *a = rows[0], *b = rows[1], *c = rows[2], *d = rows[3];
+      int i = 0;
+      for (; i + 4 <= count; i += 4) {
+        const auto read = [=](const float* row) { return Four::load_unaligned(row + i) * gain; };
+        const Four early_ac = zip_lo(read(a), read(c)), late_ac = zip_hi(read(a), read(c));
+        const Four early_bd = zip_lo(read(b), read(d)), late_bd = zip_hi(read(b), read(d));
+        zip_lo(early_ac, early_bd).store_aligned(out[i].at + lane);
+        zip_hi(early_ac, early_bd).store_aligned(out[i + 1].at + lane);
+        zip_lo(late_ac, late_bd).store_aligned(out[i + 2].at + lane);
+        zip_hi(late_ac, late_bd).store_aligned(out[i + 3].at + lane);
+      }
+      for (; i < count; ++i) {
+        for (int r = 0; r < 4; ++r) out[i].at[lane + r] = gain * rows[r][i];
+      }
+    }
+  }
+
   // Each lane is a different frame, so the transform needs no shuffles.
   static void power_spectrum(const Window& window, const Lanes* samples, Lanes* scratch,
                              Lanes* power) {
@@ -124,7 +145,8 @@ struct KernelBodies {
     return xsimd::bitwise_cast<float>(xsimd::bitwise_cast<int32_t>(power) + exponent);
   }
 
-  static void exponentiate(Lanes* values, int count, Lanes& peak) {
+  static void exponentiate(Lanes* values, int count) {
+    Lanes& peak = *values++;
     Vector top[kVectors];
     for (int v = 0; v < kVectors; ++v) top[v] = load(values[count - 1], v);
     for (int i = 1; i < count; i += 2) {
@@ -140,30 +162,43 @@ struct KernelBodies {
     for (int v = 0; v < kVectors; ++v) store(top[v], peak, v);
   }
 
-  static void add_log_sum(const float* weights, const Lanes* values, int count, const Lanes& peak,
-                          Lanes& total) {
+  static void log_mixture(const float* weights, const Lanes* values, int streams, int count,
+                          Lanes& out) {
     constexpr int kChains = 8 / kVectors;  // independent sums, again to hide latency
-    Vector sums[kChains * kVectors];
-    for (Vector& sum : sums) sum = Vector(0.f);
-    int k = 0;
-    for (; k + kChains <= count; k += kChains) {
+    Vector total[kVectors], product[kVectors];
+    for (int v = 0; v < kVectors; ++v) total[v] = 0.f, product[v] = 1.f;
+    for (int stream = 1; stream <= streams; ++stream, weights += count, values += count) {
+      const Lanes& peak = *values++;
+      Vector sums[kChains * kVectors];
+      for (Vector& sum : sums) sum = Vector(0.f);
+      int k = 0;
+      for (; k + kChains <= count; k += kChains) {
 #pragma GCC unroll 16
-      for (int i = 0; i < kChains * kVectors; ++i) {
-        const int term = k + i / kVectors;
-        sums[i] = xsimd::fma(Vector(weights[term]), load(values[term], i % kVectors), sums[i]);
+        for (int i = 0; i < kChains * kVectors; ++i) {
+          const ptrdiff_t term = ptrdiff_t{k} + i / kVectors;
+          sums[i] = xsimd::fma(Vector(weights[term]), load(values[term], i % kVectors), sums[i]);
+        }
+      }
+#pragma GCC unroll 16
+      for (int i = kChains * kVectors - 1; i >= kVectors; --i) {
+        sums[(i / kVectors - 1) / 2 * kVectors + i % kVectors] += sums[i];  // as a tree
+      }
+      for (int v = 0; v < kVectors; ++v) {
+        for (int i = k; i < count; ++i) sums[v] += weights[i] * load(values[i], v);
+        total[v] += load(peak, v);
+        product[v] *= sums[v];
+        // The product of four sums still fits a float, and needs one logarithm.
+        if (stream % 4 && stream < streams) continue;
+        total[v] += xsimd::log(product[v]);
+        product[v] = 1.f;
       }
     }
-    for (int v = 0; v < kVectors; ++v) {
-      Vector sum = sums[v];
-      for (int chain = 1; chain < kChains; ++chain) sum += sums[chain * kVectors + v];
-      for (int i = k; i < count; ++i) sum = xsimd::fma(Vector(weights[i]), load(values[i], v), sum);
-      store(load(total, v) + (load(peak, v) + xsimd::log(sum)), total, v);
-    }
+    for (int v = 0; v < kVectors; ++v) store(total[v], out, v);
   }
 
   static constexpr Kernels table(const char* name, AffineOfPairs affine_of_pairs = nullptr) {
-    return {name,      power_spectrum, affine<>,   pair_up, affine_of_pairs,
-            logarithm, exponentiate,   add_log_sum};
+    return {name,      interleave,   power_spectrum, affine<>, pair_up, affine_of_pairs,
+            logarithm, exponentiate, log_mixture};
   }
 };
 

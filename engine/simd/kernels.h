@@ -27,6 +27,9 @@ using AffineOfPairs = void (*)(const Lanes* panels, const float* bias, int rows,
 struct Kernels {
   const char* name;
 
+  // out[i] = gain * rows[lane][i] in each of a block's lanes, for i below `count`.
+  void (*interleave)(const float* const* rows, int count, float gain, Lanes* out);
+
   // `samples` is [1 + length], starting one sample before the frame. `scratch` is [fft_size] and
   // `power` is [fft_size / 2 + 1].
   void (*power_spectrum)(const Window& window, const Lanes* samples, Lanes* scratch, Lanes* power);
@@ -36,7 +39,7 @@ struct Kernels {
                  Lanes* out);
 
   // One run: [2 * pairs] values become [pairs] Lanes of two 16-bit integers, and a last of scales.
-  // A run has at most 3,000 pairs. The product of any two then fits 32 bits.
+  // The product of any two runs fits 32 bits.
   void (*pair_up)(const Lanes* values, int pairs, Lanes* out);
 
   // `affine` on what `add_panels` and `pair_up` made. Null where floats are quicker.
@@ -45,12 +48,14 @@ struct Kernels {
   // values = log(values + floor).
   void (*logarithm)(Lanes* values, int count, float floor);
 
-  // peak = the largest of the values; values = exp(values - peak), but at least exp(-60).
-  void (*exponentiate)(Lanes* values, int count, Lanes& peak);
+  // `values` is [1 + count]. The first becomes the peak of the rest, and each of those becomes
+  // exp(value - peak), but at least exp(-60).
+  void (*exponentiate)(Lanes* values, int count);
 
-  // total += peak + log(sum of weights * values), for what `exponentiate` left.
-  void (*add_log_sum)(const float* weights, const Lanes* values, int count, const Lanes& peak,
-                      Lanes& total);
+  // The sum over streams of peak + log(sum of weights * values). `values` holds, for each, the peak
+  // and then the `count` values that `exponentiate` left. Weights are from 1e-9 to 1.
+  void (*log_mixture)(const float* weights, const Lanes* values, int streams, int count,
+                      Lanes& out);
 };
 
 // The instruction sets that this build has and this processor runs, slowest first.

@@ -7,6 +7,8 @@
 
 namespace elocute {
 
+inline constexpr int kLongestRun = 3000;  // pairs; past it, rounding could overflow a sum
+
 // Up to sixteen vectors side by side: the frames of a block, or some rows of a matrix. Their values
 // go in runs, each with a scale of its own. A product of two runs is exact to about 1e-5 of the
 // product of their lengths, so short runs are more exact, and long ones quicker.

@@ -73,23 +73,39 @@ void test_logarithm(const Kernels& simd, float largest) {
   }
 }
 
-void test_log_sum(const Kernels& simd, int count) {
-  const std::vector<float> weights = random_values(count, 1e-7f, 1);
-  const std::vector<Lanes> logs = random_lanes(count, -90, 10), before = random_lanes(1);
+void test_log_mixture(const Kernels& simd, int streams, int count) {
+  const std::vector<float> weights = random_values(streams * count, 1e-9f, count > 1 ? 1 : 2e-9f);
+  const std::vector<Lanes> logs = random_lanes(streams * (1 + count), -90, 10);
   std::vector<Lanes> values = logs;
-  Lanes peak, total = before[0];
-  simd.exponentiate(values.data(), count, peak);
-  simd.add_log_sum(weights.data(), values.data(), count, peak, total);
-  for (int lane = 0; lane < kBlock; ++lane) {
-    double top = kImpossible, sum = 0;
-    for (const Lanes& lanes : logs) top = std::max<double>(top, lanes.at[lane]);
-    check(peak.at[lane] == top);
-    for (int i = 0; i < count; ++i) {
-      check_near(values[i].at[lane] / std::exp(std::max(logs[i].at[lane] - top, -60.0)), 1, 2e-5);
-      sum += weights[i] * std::exp(1.0 * logs[i].at[lane]);
-    }
-    check_near(total.at[lane], before[0].at[lane] + std::log(sum), 2e-5);
+  for (int stream = 0; stream < streams; ++stream) {
+    simd.exponentiate(&values[stream * (1 + count)], count);
   }
+  Lanes found;
+  simd.log_mixture(weights.data(), values.data(), streams, count, found);
+  for (int lane = 0; lane < kBlock; ++lane) {
+    double total = 0;
+    for (int stream = 0, peak = 0; stream < streams; ++stream, peak += 1 + count) {
+      double top = kImpossible, sum = 0;
+      for (int i = 1; i <= count; ++i) top = std::max<double>(top, logs[peak + i].at[lane]);
+      check(values[peak].at[lane] == top);
+      for (int i = 1; i <= count; ++i) {
+        const double log = logs[peak + i].at[lane];
+        check_near(values[peak + i].at[lane] / std::exp(std::max(log - top, -60.0)), 1, 2e-5);
+        sum += weights[stream * count + i - 1] * std::exp(log);
+      }
+      total += std::log(sum);
+    }
+    check_near(found.at[lane], total, 2e-5);
+  }
+}
+
+void test_interleave(const Kernels& simd, int count) {
+  const std::vector<float> values = random_values(kBlock * count);
+  const float* rows[kBlock];
+  for (int lane = 0; lane < kBlock; ++lane) rows[lane] = &values[lane * count];
+  std::vector<Lanes> out(count);
+  simd.interleave(rows, count, 2, out.data());
+  for (int i = 0; i < kBlock * count; ++i) check(out[i % count].at[i / count] == 2 * values[i]);
 }
 
 }  // namespace
@@ -105,7 +121,10 @@ void test_kernels(const Kernels& simd) {
     }
   }
   for (float largest : {0.f, 1.f, 1e30f}) test_logarithm(simd, largest);
-  for (int count = 1; count <= 18; ++count) test_log_sum(simd, count);
+  for (int count = 1; count <= 18; ++count) {
+    for (int streams : {1, 3, 9}) test_log_mixture(simd, streams, count);
+    test_interleave(simd, count);
+  }
 }
 
 }  // namespace elocute::testing

@@ -92,7 +92,7 @@ def assemble(parameters: Parameters, name: str) -> AcousticModel:
         topology.without_contexts().build(),
         topology.base_state.tolist(),
         *mixtures.collapsed(topology.plain_senones),
-        parameters.typical_speech.build() if parameters.typical_speech else None,
+        parameters.typical_speech.build(quantise=True) if parameters.typical_speech else None,
         parameters.prior_mean,
         parameters.phone_likelihoods,
         parameters.phone_reliabilities,
