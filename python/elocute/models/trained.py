@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -37,8 +37,9 @@ def write(path: Path, parameters: Parameters, training: Mapping[str, Any]) -> st
     arrays: dict[str, NDArray[Any]] = {}
     for part in "topology", "mixtures", "typical_speech":
         if found := getattr(parameters, part):
-            settings[part] = {k: v for k, v in vars(found).items() if isinstance(v, tuple)}
-            arrays |= {f"{part}.{k}": v for k, v in vars(found).items() if k not in settings[part]}
+            values = {field.name: getattr(found, field.name) for field in fields(found)}
+            settings[part] = {k: v for k, v in values.items() if isinstance(v, tuple)}
+            arrays |= {f"{part}.{k}": v for k, v in values.items() if k not in settings[part]}
     if parameters.projection is not None:
         arrays["projection"] = parameters.projection
     digest = hashlib.sha256(json.dumps(settings).encode())

@@ -1,6 +1,6 @@
 """Add stress, prominence and delivery to a scored reading."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 from operator import attrgetter
 
@@ -18,7 +18,7 @@ from elocute.results import Delivery, Insertion, Word, maker
 from elocute.text import Token
 
 # `dataclasses.replace` would take longer than all the measuring.
-_word = maker(Word)
+_word: Callable[..., Word] = maker(Word)
 _judged = attrgetter(*(f.name for f in fields(Word) if f.name not in ("stress", "prominence")))
 
 
