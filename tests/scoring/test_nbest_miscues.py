@@ -51,6 +51,13 @@ def test_the_reader_is_found_again_beyond_a_skipped_paragraph(scorer, samples):
     assert set(range(10, 70)) <= set(omitted(result)) <= set(range(10, 73))
 
 
+def test_a_reader_who_starts_again_gets_no_credit_for_the_rest(scorer, samples):
+    text = " ".join([demo.SAID, OTHER])
+    result = scorer.score(np.tile(samples, 2), text, sample_rate=RATE)
+    assert omitted(result) == list(range(10, 20))
+    assert sum(extra.end - extra.start for extra in result.insertions) > 2
+
+
 def test_another_sentence_is_off_script(scorer):
     for text in OTHER, "elephant":
         result = scorer.score(demo.AUDIO, text)

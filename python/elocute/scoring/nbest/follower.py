@@ -15,6 +15,7 @@ from elocute.lexicon import Reading
 from elocute.models.acoustic import AcousticModel
 from elocute.models.parameters import SILENCE, Topology
 from elocute.recognition.graphs import SearchGraph, Segment, Take, WordGraph
+from elocute.scoring.learned.miscues import _in_order
 
 _OTHER_SPEECH = "other speech"  # a phone of our own; no model's has a space
 
@@ -28,7 +29,7 @@ _SAMPLE = 256  # frames that set the scale
 _SKIP, _EACH_FURTHER_WORD, _STOP, _INSERT = 16.0, 8.0, 10.0, 35.0
 _JUMP = 85.0  # with the other speech that follows, it leaves the beam unless the reader is lost
 _SEARCH = _engine.SearchOptions(beam=120, max_active=400)
-_LOST_PHONES, _WORDS_PER_JUMP = 12, 8
+_LOST_PHONES, _LANE_REACH = 12, 10
 _LANDINGS = 2000  # at most, spread over the text, which bounds the work while the reader is lost
 _SHORTEST_INSERTION = 20  # frames of speech; anything less is a breath or the tail of a word
 
@@ -72,9 +73,9 @@ class Follower:
         self._graph_model = replace(model, phones=phones, phone_index=index, hmms=hmms)
 
     def graph(self, readings: Sequence[tuple[Reading, ...]]) -> SearchGraph:
-        """The reader may pause, say something else, skip ahead or stop, but never goes back.
+        """The reader may pause, say something else, skip ahead or stop.
 
-        A lane passes a dozen words within the beam. A jump leads to any later word, after 0.4 s of
+        A lane passes a dozen words within the beam. A jump leads to any word, after 0.4 s of
         other speech, so it takes time only once the reader is lost.
         """
         count = len(readings)
@@ -91,24 +92,23 @@ class Follower:
         for state in range(count + 1):
             graph.add_pause(state, 0)
             graph.add(state, state, [_OTHER_SPEECH], _INSERT)
-        stride, found = 1 + count // _LANDINGS, None
-        for first in range(_WORDS_PER_JUMP, count, _WORDS_PER_JUMP):
-            lost, earlier, found = graph.new_states(), found, graph.new_states()
+        if count > _LANE_REACH:
+            lost, found = graph.new_states(), graph.new_states()
             graph.add(lost, found, [_OTHER_SPEECH] * _LOST_PHONES)
-            if earlier is not None:
-                graph.add(earlier, found)
-            for word in range(first, min(first + _WORDS_PER_JUMP, count)):
-                graph.add(word - _WORDS_PER_JUMP, lost, penalty=_JUMP)
-                if word % stride == 0:
-                    graph.add(found, starts + word)
+            for word in range(count + 1):
+                graph.add(word, lost, penalty=_JUMP)
+            for word in range(0, count, 1 + count // _LANDINGS):
+                graph.add(found, starts + word)
         return graph.compile(count)
 
     def follow(self, graph: SearchGraph, scores: _engine.Frames, speech: NDArray[np.bool]) -> Trail:
         """`scores` is [phones * states, frames]. Some frame must be `speech`."""
         table, costs = self._table(scores, speech)
         path = graph.best_path(_engine.TableScorer(table), _SEARCH)
-        takes, other = graph.takes(path), self._graph_model.phone_index[_OTHER_SPEECH]
-        spans = _joined([segment for segment in path if segment.phone == other])
+        takes, dropped = _in_order(graph.takes(path))
+        other = self._graph_model.phone_index[_OTHER_SPEECH]
+        extra = [s for s in path if s.phone == other] + [s for t in dropped for s in t.segments]
+        spans = _joined(sorted(extra, key=lambda segment: segment.start))
         inserted = [(a, b) for a, b in spans if speech[a:b].sum() >= _SHORTEST_INSERTION]
         return Trail(takes, _phone_costs(takes), inserted, costs)
 

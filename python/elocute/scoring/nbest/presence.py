@@ -11,6 +11,7 @@ from elocute import _engine
 from elocute.recognition.graphs import Take, sentence_graph
 from elocute.recognition.listener import BEAM, MAX_ACTIVE, Heard, Listener
 from elocute.results import Status
+from elocute.scoring.coverage import status_of
 from elocute.scoring.nbest.classes import ClassDecoder, Plan, has_speech
 from elocute.scoring.nbest.follower import Costs, Trail
 
@@ -66,9 +67,8 @@ def find_words(listener: Listener, decoder: ClassDecoder, plan: Plan, heard: Hea
     limit = _OFF_SCRIPT_WITH_ACCENT if decoder.accent.variants == ("spelling",) else _OFF_SCRIPT
     if not found or _reading_cost(found, as_said, words, speech) > limit:
         return Presence("off_script")
-    partial = words - found[-1].word > 2 or len(found) < 0.75 * words
     doubts = np.interp(costs, (_SURE, _HOPELESS), (0, 1)).tolist()
-    return Presence("partial" if partial else "ok", runs, doubts, trail.inserted)
+    return Presence(status_of(found[-1].word, len(found), words), runs, doubts, trail.inserted)
 
 
 def _aligned(listener: Listener, plan: Plan, heard: Heard, runs: list[_Run]) -> list[list[Take]]:
