@@ -73,9 +73,17 @@ def test_ctrl_c_exits_with_130_and_keeps_what_was_done(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("module", "spared"), [("elocute", {"typer", "rich"}), ("elocute.cli.app", {"numpy", "av"})]
+    ("module", "spared"),
+    [("elocute", {"typer", "rich"}), ("elocute.cli.app", {"numpy", "av", "rich"})],
 )
 def test_imports_load_only_what_they_need(module, spared):
     script = f"import sys, {module}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not spared & set(loaded)
+
+
+def test_json_needs_neither_rich_nor_the_other_commands():
+    process = start("align", AUDIO, PROMPT, "--json", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    loaded = {line.split()[-1] for line in finish(process).err.splitlines()}
+    assert "elocute.cli.jobs" in loaded
+    assert not {"rich", "elocute.cli.lines"} & loaded

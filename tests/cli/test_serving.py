@@ -37,6 +37,12 @@ def test_a_port_in_use_is_one_line(elocute):
     assert "cannot listen on 127.0.0.1" in err
 
 
+def test_serve_passes_on_the_native_model_and_the_variants(elocute):
+    serve = "serve", "--method", "nbest", "--native-language", "es"
+    assert "needs native_model" in elocute(*serve, "--variants", "all").err
+    assert "absent" in elocute(*serve, "--native-model", "absent").err
+
+
 def test_without_its_extra_serve_says_what_to_install(elocute, monkeypatch):
     monkeypatch.setitem(sys.modules, "uvicorn", None)
     assert 'pip install ".[service]"' in elocute("serve").err

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from elocute.errors import ElocuteError
+from elocute.extras import needing
 from elocute.results import Seconds
 
 
@@ -32,10 +33,8 @@ class _ClusterExecutor(Executor):
 @contextmanager
 def dask_executor(address: str, timeout: Seconds = 10) -> Iterator[Executor]:
     """An executor on the scheduler at `address`, which has `timeout` seconds to answer."""
-    try:
+    with needing("dask"):
         from distributed import Client
-    except ImportError as error:
-        raise ElocuteError("a Dask cluster needs elocute's `dask` extra") from error
     if not address:  # Dask would take its configured scheduler, or start a cluster.
         raise ElocuteError("the address of the Dask scheduler is empty")
     try:

@@ -31,15 +31,11 @@ class Task(StrEnum):
     MIXTURES = "mixtures"
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(bench)
-
-
 def bench(
     tasks: Annotated[
         list[Task] | None,
         typer.Argument(
-            metavar="[TASK]...",
+            metavar="TASK",
             help="score, words, transcribe, mfcc or mixtures. By default, all that apply.",
         ),
     ] = None,

@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Generic, TypeAlias
+from typing import TYPE_CHECKING, Any, Generic, TypeAlias
 
 import typer
-from rich.console import RenderableType
 
 from elocute import batch
 from elocute.audio import Audio
@@ -17,10 +16,15 @@ from elocute.cli import ROWS_FAILED
 from elocute.cli.outputs import Files, Saver, saving
 from elocute.cli.terminal import has_ipa, note, progress_bar, show, show_json
 from elocute.errors import AudioError
-from elocute.reports.batches import failure_lines, summary
-from elocute.reports.cells import plain
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
 
 Outcomes: TypeAlias = Iterable[tuple[str, ResultT | batch.Failure]]
+# How to show one result, with IPA or without, and how to show many.
+Views: TypeAlias = tuple[
+    Callable[[ResultT, bool], "RenderableType"], Callable[[Outcomes[ResultT]], "RenderableType"]
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,8 +65,7 @@ class Job(Generic[ResultT]):
     work: Callable[..., ResultT]
     fingerprint: Callable[[], str]
     restore: Callable[[Mapping[str, Any]], ResultT]
-    report: Callable[[ResultT, bool], RenderableType]
-    table: Callable[[Outcomes[ResultT]], RenderableType]
+    views: Callable[[], Views[ResultT]]  # which load Rich
 
     def run(self, request: Request) -> None:
         """Do the work and print what it gives."""
@@ -77,9 +80,13 @@ class Job(Generic[ResultT]):
         if request.as_json:
             show_json(result.to_dict())
         else:
-            show(self.report(result, has_ipa()))
+            report, _ = self.views()
+            show(report(result, has_ipa()))
 
     def _run_many(self, rows: list[batch.Row], request: Request) -> None:
+        from elocute.reports.batches import failure_lines, summary
+        from elocute.reports.cells import plain
+
         errors: dict[str, str] = {}
         tally = batch.Progress(0, 0, 0, len(rows))
         table = None
@@ -101,7 +108,8 @@ class Job(Generic[ResultT]):
                         if request.as_json:
                             show_json({"id": row_id, **outcome.to_dict()})
                 else:
-                    table = self.table(outcomes)
+                    _, tabulate = self.views()
+                    table = tabulate(outcomes)
         if table is not None:
             show(table)
         saved = f"; saved in {request.output}" if request.output else ""

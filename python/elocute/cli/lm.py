@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 app = typer.Typer(no_args_is_help=True, help="Make and measure n-gram language models.")
 
 _FILES = Argument(
-    metavar="TEXT...", help="UTF-8 files, plain or gzip; - is standard input.", readable=False
+    metavar="TEXT", help="UTF-8 files, plain or gzip; - is standard input.", readable=False
 )
 Texts = Annotated[list[Path], _FILES]
 Sources = Annotated[list[Path] | None, _FILES]

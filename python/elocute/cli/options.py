@@ -6,6 +6,11 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 
+def given(**settings: Any) -> dict[str, Any]:
+    """Those options that are on the command line."""
+    return {name: value for name, value in settings.items() if value is not None}
+
+
 def in_panel(panel: str, metavar: str | None, text: str, **settings: Any) -> Any:
     # The library checks paths and values itself, so errors read the same in both.
     return Option(help=text, metavar=metavar, rich_help_panel=panel, readable=False, **settings)

@@ -1,4 +1,4 @@
-"""The commands about tune and rhythm: `compare` and `prominence`."""
+"""The command that compares a reading's tune and rhythm with a model reading's."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,13 +7,7 @@ import typer
 
 import elocute
 from elocute.cli import options
-from elocute.cli.prominence import prominence
 from elocute.cli.terminal import show, show_json
-
-
-def register(app: typer.Typer) -> None:
-    for command in compare, prominence:
-        app.command()(command)
 
 
 def compare(
@@ -31,7 +25,6 @@ def compare(
     """Score how closely a reading imitates a model reading: rhythm, intonation and timbre."""
     from elocute.cli.jobs import audio_source
     from elocute.files import check_output
-    from elocute.reports.prosody import comparison_report
 
     if html:
         check_output(html, learner, reference, dictionary, lexicon)
@@ -44,4 +37,6 @@ def compare(
     if as_json:
         show_json(comparison.to_dict())
     else:
+        from elocute.reports.prosody import comparison_report
+
         show(comparison_report(comparison))

@@ -8,18 +8,13 @@ import typer
 
 import elocute
 from elocute.cli import ROWS_FAILED, options, recognition
-from elocute.cli.recognition import given
+from elocute.cli.options import given
 from elocute.cli.terminal import note, progress_bar, show, show_json
 from elocute.reports.cells import plain
 from elocute.reports.training import agreement_table, refitted_table, rules_table, trials_table
 
 if TYPE_CHECKING:
     from elocute.batch import Row
-
-
-def register(app: typer.Typer) -> None:
-    for command in evaluate, calibrate:
-        app.command()(command)
 
 
 def evaluate(

@@ -5,21 +5,12 @@ Each imports the decoder only when it runs, which keeps `--help` quick.
 
 from typing import TYPE_CHECKING
 
-import typer
-
 import elocute
 from elocute.cli import options
 from elocute.cli.terminal import show
-from elocute.reports.cells import plain
-from elocute.reports.recording import alignment_report, score_report
 
 if TYPE_CHECKING:
-    from elocute.cli.jobs import Request
-
-
-def register(app: typer.Typer) -> None:
-    for command in demo, score, align:
-        app.command()(command)
+    from elocute.cli.jobs import Request, Views
 
 
 def score(
@@ -88,7 +79,6 @@ def align(
 ) -> None:
     """Find when each word and phone of a text was said."""
     from elocute.cli.jobs import Job, Request
-    from elocute.reports.batches import alignments_table
 
     files = {"html": html, "textgrid": textgrid, "ctm": ctm, "csv": csv}
     inputs = dictionary, lexicon
@@ -96,14 +86,8 @@ def align(
         audio, text, as_json, manifest, output, jobs, scheduler, files=files, inputs=inputs
     )
     aligner = elocute.Aligner(model=model, dictionary=dictionary, lexicon=lexicon)
-    Job(
-        "Aligning",
-        aligner.align,
-        aligner.fingerprint,
-        elocute.Alignment.from_dict,
-        alignment_report,
-        alignments_table,
-    ).run(request)
+    restore = elocute.Alignment.from_dict
+    Job("Aligning", aligner.align, aligner.fingerprint, restore, _alignment_views).run(request)
 
 
 def demo(
@@ -115,6 +99,8 @@ def demo(
 
     scorer = elocute.Scorer(method)
     if not as_json:
+        from elocute.reports.cells import plain
+
         show(plain(f"The text:       {PROMPT}"))
         show(plain(f"What was said:  {SAID}") + "\n")
     _score(scorer, Request(str(AUDIO), PROMPT, as_json, files={"html": html}))
@@ -122,9 +108,18 @@ def demo(
 
 def _score(scorer: "elocute.Scorer", request: "Request") -> None:
     from elocute.cli.jobs import Job
-    from elocute.reports.batches import scores_table
 
     restore = elocute.Result.from_dict
-    Job("Scoring", scorer.score, scorer.fingerprint, restore, score_report, scores_table).run(
-        request
-    )
+    Job("Scoring", scorer.score, scorer.fingerprint, restore, _score_views).run(request)
+
+
+def _score_views() -> "Views[elocute.Result]":
+    from elocute.reports import batches, recording
+
+    return recording.score_report, batches.scores_table
+
+
+def _alignment_views() -> "Views[elocute.Alignment]":
+    from elocute.reports import batches, recording
+
+    return recording.alignment_report, batches.alignments_table

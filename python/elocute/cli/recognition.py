@@ -2,12 +2,16 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 import elocute
 from elocute.cli import options
+from elocute.cli.options import given
+
+if TYPE_CHECKING:
+    from elocute.cli.jobs import Views
 
 _what, _how = partial(options.in_panel, "What may be said"), partial(options.in_panel, "Search")
 
@@ -29,15 +33,6 @@ Weight = Annotated[float | None, _how("X", "How much the language counts against
 Penalty = Annotated[float | None, _how("X", "The cost of each word, as a natural log.")]
 Beam = Annotated[float | None, _how("X", "How far a path may fall behind, as a natural log.")]
 MaxActive = Annotated[int | None, _how("N", "The most HMMs that survive a frame.")]
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(recognize)
-
-
-def given(**settings: Any) -> dict[str, Any]:
-    """Those options that are on the command line."""
-    return {name: value for name, value in settings.items() if value is not None}
 
 
 def recognize(
@@ -68,7 +63,6 @@ def recognize(
     """Tell what was said. With no options, transcribe English."""
     from elocute.cli.jobs import Job, Request
     from elocute.recognition.recognizer import check_nbest
-    from elocute.reports.recognition import recognition_report, recognitions_table
 
     request = Request(
         audio,
@@ -94,9 +88,14 @@ def recognize(
         partial(_recognize, recognizer, nbest),
         lambda: f"{recognizer.fingerprint()} {nbest}",
         elocute.Recognition.from_dict,
-        lambda result, _: recognition_report(result),
-        recognitions_table,
+        _views,
     ).run(request)
+
+
+def _views() -> "Views[elocute.Recognition]":
+    from elocute.reports.recognition import recognition_report, recognitions_table
+
+    return lambda result, _: recognition_report(result), recognitions_table
 
 
 def _recognize(

@@ -21,11 +21,6 @@ def _for_recognition(text: str) -> Any:
     return typer.Option(help=text, metavar="FILE", rich_help_panel="Recognition")
 
 
-def register(app: typer.Typer) -> None:
-    for command in serve, info:
-        app.command()(command)
-
-
 def serve(
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="0.0.0.0 lets in other machines, with no login.")
@@ -46,6 +41,10 @@ def serve(
     calibration: options.Calibration = None,
     prominence: options.Prominence = None,
     native_language: options.NativeLanguage = None,
+    native_model: options.NativeModel = None,
+    variants: options.Variants = None,
+    fusion: options.Fusion = None,
+    sentence_rule: options.SentenceRule = None,
     words: Annotated[Path | None, _for_recognition("Recognise one word of this list.")] = None,
     grammar: Annotated[Path | None, _for_recognition("Recognise this grammar's sentences.")] = None,
     lm: Annotated[Path | None, _for_recognition("Recognise with this language model.")] = None,
@@ -57,14 +56,8 @@ def serve(
     with needing("service"):
         import uvicorn
 
-    given: dict[str, Any] = {
-        "workers": jobs,
-        "queue": queue,
-        "upload_mb": upload_mb,
-        "timeout": timeout,
-        "streams": streams,
-    }
-    limits = Limits(**{name: value for name, value in given.items() if value is not None})
+    bounds = {"queue": queue, "upload_mb": upload_mb, "timeout": timeout, "streams": streams}
+    limits = Limits(**options.given(workers=jobs, **bounds))
     scorer = elocute.Scorer(
         method,
         model=model,
@@ -73,6 +66,10 @@ def serve(
         calibration=calibration,
         prominence=prominence,
         native_language=native_language,
+        native_model=native_model,
+        variants=variants,
+        fusion=fusion,
+        sentence_rule=sentence_rule,
     )
     recognizer = None
     if words or grammar or lm:

@@ -6,16 +6,22 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from rich.console import Console, RenderableType
-from rich.text import Text
-
 if TYPE_CHECKING:
+    from rich.console import Console, RenderableType
+    from rich.text import Text
+
     from elocute.batch import Progress
 
 
-def show(report: RenderableType) -> None:
+def _console(**settings: Any) -> "Console":
+    from rich.console import Console  # late, since JSON needs none of it
+
+    return Console(**settings)
+
+
+def show(report: "RenderableType") -> None:
     """Print a report, coloured if it goes to a terminal."""
-    Console(markup=False, emoji=False, highlight=False).print(report)
+    _console(markup=False, emoji=False, highlight=False).print(report)
 
 
 def show_json(data: Mapping[str, Any]) -> None:
@@ -23,33 +29,33 @@ def show_json(data: Mapping[str, Any]) -> None:
     print(json.dumps(data), flush=True)
 
 
-def note(*lines: Text) -> None:
+def note(*lines: "Text") -> None:
     """Tell the user something, with no line breaks added."""
-    console = Console(stderr=True, soft_wrap=True)
+    console = _console(stderr=True, soft_wrap=True)
     for line in lines:
         console.print(line)
 
 
 def has_ipa() -> bool:
     """Whether standard output can encode IPA."""
-    return Console().encoding.startswith("utf")
+    return _console().encoding.startswith("utf")
 
 
 @contextmanager
 def progress_bar(action: str, wanted: bool = True) -> Iterator[Callable[["Progress"], None]]:
     """Give a function that moves a bar, which is drawn only if standard error is a terminal."""
-    from rich import progress
-
     if not (wanted and sys.stderr and sys.stderr.isatty()):
         yield lambda _: None
         return
+    from rich import progress
+
     with progress.Progress(
         action,
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
         progress.TimeRemainingColumn(),
         "{task.description}",
-        console=Console(stderr=True),
+        console=_console(stderr=True),
         transient=True,
         redirect_stdout=False,
     ) as bar:

@@ -33,11 +33,6 @@ _Overwrite = Annotated[
 ]
 
 
-def register(app: typer.Typer) -> None:
-    for command in train, adapt:
-        app.command()(command)
-
-
 def train(
     manifest: _Manifest,
     dictionary: Annotated[
