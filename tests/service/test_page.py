@@ -61,10 +61,19 @@ def page(browser, address):
     assert faults == []
 
 
+def test_each_tab_fits_on_one_line(page, address):
+    page.goto(address)
+    boxes = [item.bounding_box() for item in page.get_by_role("tab").all()]
+    assert boxes[0]["height"] == boxes[1]["height"] < 40
+    assert boxes[0]["y"] < page.locator("h1").bounding_box()["y"] + 20
+
+
 def played(page):
-    while (found := page.evaluate("globalThis.played")) is None:
+    for _ in range(200):
+        if (found := page.evaluate("globalThis.played")) is not None:
+            return found
         page.wait_for_timeout(50)
-    return found
+    pytest.fail("nothing was played")
 
 
 def upload(page, content):

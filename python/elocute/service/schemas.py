@@ -1,8 +1,10 @@
 """For OpenAPI, the answers whose JSON is not laid out as their records are."""
 
+from dataclasses import dataclass
+
 from pydantic import BaseModel
 
-from elocute.prosody.comparison import Details
+from elocute.prosody import comparison
 from elocute.results import Seconds, Word
 from elocute.transcripts import Alternative, RecognizedWord
 
@@ -36,14 +38,9 @@ class Rendition(BaseModel):
     pitch: Pitch
 
 
-class Comparison(BaseModel):
+@dataclass(frozen=True)
+class Comparison(comparison.Comparison):
     """How closely the learner imitated the reference, from 0 to 100, or null if it is unclear."""
 
-    model: str
-    text: str
-    rhythm: int | None
-    intonation: int | None
-    timbre: int | None
-    details: Details
-    learner: Rendition
-    reference: Rendition
+    learner: Rendition  # type: ignore[assignment]
+    reference: Rendition  # type: ignore[assignment]
