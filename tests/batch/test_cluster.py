@@ -65,5 +65,5 @@ def test_a_scheduler_that_does_not_answer_is_named():
 
 def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(ElocuteError, match="`dask` extra"), dask_executor(""):
+    with pytest.raises(ElocuteError, match=r"\[dask\]"), dask_executor(""):
         pass
