@@ -2,8 +2,10 @@
 #include <numbers>
 
 #include "engine/frontend/formants.h"
+#include "engine/frontend/levels.h"
 #include "engine/frontend/pitch.h"
 #include "engine/frontend/time_warp.h"
+#include "engine/prosody/prominence.h"
 #include "tests/engine/native.h"
 
 namespace elocute::testing {
@@ -65,11 +67,24 @@ void test_a_slowed_copy_is_matched(int count, int reach) {
   check(std::ranges::is_sorted(lost) && lost.front() >= 0 && lost.back() == 2 * count);
 }
 
+// The word may run past the end of the recording.
+void test_a_steady_vowel_has_no_range(int count) {
+  const std::vector<float> samples = vowel(count);
+  const TimedPhone phones[] = {{0.03, 0.21, 0, true}};
+  const TimedWord words[] = {{0, 0.03, 0.21, false}};
+  const Utterance utterance(phones, track_pitch(samples, prosody_frames(count) / 10));
+  check(word_features(utterance, words, {{{0, 0, 1}}, 0, 0, 0})[0][kPitchRange] < 1);
+  check(utterance.stress_cues().size() == 1 && !utterance.pitch_range());
+  const Quality quality = measure_quality(samples, std::min(count, 127), 0.3);
+  check(quality.level <= peak_of(samples) && quality.treble_share.value_or(0) < 0.5);
+}
+
 }  // namespace
 
 void test_prosody() {
   for (int count : {1, 159, 161, 2560, 2561, 4000}) {
     test_a_vowel(count);
+    test_a_steady_vowel_has_no_range(count);
     test_noise_and_silence_have_no_pitch(count);
   }
   for (int count : kFrameCounts) {
