@@ -71,7 +71,7 @@ def test_short_lists(words, spoken, figure):
     heard = [listener.hear(samples, RATE, recognizer.normalisation) for samples, _ in spoken]
     scorers = [decoding.scorer(take.observation.features) for take in heard]
     for rule in [*RULES, BY_STRING]:
-        shortcut = Shortcut(listener.model, decoding.language.vocabulary, rule)
+        shortcut = Shortcut(listener.model, decoding.language, rule)
         lists = [np.unique(shortcut.shortlist(scorer).words()) for scorer in scorers]
         kept = [entries.index(text) in ids for ids, (_, text) in zip(lists, spoken, strict=True)]
         figure(f"words kept, {size} words, {rule}", np.mean(list(map(len, lists))))

@@ -1,4 +1,6 @@
 // Binds engine/acoustic.
+#include <numeric>
+
 #include "csrc/bindings.h"
 #include "engine/acoustic/half_rate.h"
 #include "engine/acoustic/joint.h"
@@ -95,7 +97,10 @@ void bind_acoustic(py::module_& module) {
       [](const Frames& table, int states, const Array<int>& phones, const Array<int>& bounds,
          int slack) {
         const PhonePath path = {view(phones), view(bounds)};
-        const auto scores = without_gil([&] { return rival_scores(table, states, path, slack); });
+        std::vector<int> places(path.phones.size());
+        std::iota(places.begin(), places.end(), 0);
+        const auto scores =
+            without_gil([&] { return rival_scores(table, states, path, slack, places); });
         return Array<float>({phones.size(), py::ssize_t{table.rows() / states + 1}}, scores.data());
       },
       "table"_a, "states"_a, "phones"_a, "bounds"_a, "slack"_a);

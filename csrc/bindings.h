@@ -53,7 +53,7 @@ auto without_gil(Work work) {
   return work();
 }
 
-void install_checkpoint();
+void bind_checkpoint(py::module_& module);
 void bind_frames(py::module_& module);
 void bind_simd(py::module_& module);
 void bind_stage(py::module_& module);
@@ -61,6 +61,7 @@ void bind_acoustic(py::module_& module);
 void bind_frontend(py::module_& module);
 void bind_graph(py::module_& module);
 void bind_search(py::module_& module);
+void bind_prosody(py::module_& module);
 void bind_scoring(py::module_& module);
 void bind_train(py::module_& module);
 

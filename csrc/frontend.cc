@@ -10,8 +10,6 @@
 
 namespace elocute::bindings {
 
-void bind_prosody(py::module_& module);
-
 namespace {
 
 std::span<const float> mono(const Array<float>& samples) {
@@ -79,7 +77,6 @@ void bind_tracks(py::module_& module) {
 void bind_frontend(py::module_& module) {
   bind_levels(module);
   bind_tracks(module);
-  bind_prosody(module);
   py::native_enum<Derivative>(module, "Derivative", "enum.Enum")
       .value("NONE", Derivative::kNone)
       .value("DELTA", Derivative::kDelta)

@@ -11,6 +11,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 constexpr auto kBetweenChecks = std::chrono::milliseconds(50);
 
+py::handle should_stop;  // never released, as a daemon thread may call it while Python exits
 thread_local PyThreadState* released = nullptr;
 thread_local Clock::time_point next_check;
 
@@ -33,7 +34,7 @@ void check_for_stop() {
   acquire();
   // If either throws, the GIL stays held while the engine unwinds.
   if (PyErr_CheckSignals()) throw py::error_already_set();
-  py::module_::import("elocute.cancellation").attr("checkpoint")();
+  if (should_stop) should_stop();
   release();
 }
 
@@ -45,6 +46,10 @@ WithoutGil::~WithoutGil() {
   if (released) acquire();
 }
 
-void install_checkpoint() { checkpoint_hook = check_for_stop; }
+void bind_checkpoint(py::module_& module) {
+  checkpoint_hook = check_for_stop;
+  module.def(
+      "poll_with", [](py::function function) { should_stop = function.release(); }, "function"_a);
+}
 
 }  // namespace elocute::bindings

@@ -3,7 +3,7 @@
 
 PYBIND11_MODULE(_engine, module) {
   using namespace elocute::bindings;
-  install_checkpoint();
+  bind_checkpoint(module);
   bind_frames(module);
   bind_simd(module);
   bind_stage(module);
@@ -11,6 +11,7 @@ PYBIND11_MODULE(_engine, module) {
   bind_frontend(module);
   bind_graph(module);
   bind_search(module);
+  bind_prosody(module);
   bind_scoring(module);
   bind_train(module);
 }

@@ -1,15 +1,22 @@
 // Numbers distinct keys from 0, in the order in which they come.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <span>
 #include <type_traits>
 #include <vector>
 
 namespace elocute {
 
 inline constexpr int kNone = -1;
+
+// Whether each of these can index something of that size.
+inline bool all_below(std::span<const int> values, size_t limit) {
+  return std::ranges::all_of(values, [=](int value) { return static_cast<size_t>(value) < limit; });
+}
 
 // A hash table with open addressing. A key is a struct of whole 32-bit words, with no padding.
 template <class Key>

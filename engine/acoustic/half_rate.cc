@@ -1,3 +1,4 @@
+// Interpolates between the even frames' scores.
 // One block of even frames serves two blocks of the recording.
 #include "engine/acoustic/half_rate.h"
 

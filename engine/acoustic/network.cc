@@ -1,6 +1,8 @@
 // Runs the network on the same matrix kernel as the mixtures.
 #include "engine/acoustic/network.h"
 
+#include <memory>
+
 #include "engine/checkpoint.h"
 #include "engine/simd/kernels.h"
 #include "engine/stage.h"
@@ -86,21 +88,22 @@ void multiply_block(const Layer& layer, std::span<const Lanes> panels, const Fra
   }
 }
 
-Frames apply(const Layer& layer, std::span<const Lanes> panels, const Frames& input) {
-  const Frames pairs = panels.empty() ? Frames() : paired(input);
-  const Frames& source = panels.empty() ? input : pairs;
-  Frames output(layer.outputs(), (input.frames() + layer.stride - 1) / layer.stride);
-  std::vector<Lanes> window(source.rows() * layer.taps), sums(output.rows());
-  std::vector<Lanes> kept(output.rows());
+Frames apply(const Layer& layer, std::span<const Lanes> panels, Frames input) {
+  const Frames source = panels.empty() ? input : paired(input);
+  Frames output =
+      layer.residual ? std::move(input)
+                     : Frames(layer.outputs(), (source.frames() + layer.stride - 1) / layer.stride);
+  const int inputs = source.rows() * layer.taps;
+  const std::unique_ptr<Lanes[]> window(new Lanes[inputs + output.rows()]);
+  Lanes* const sums = &window[inputs];
   const float floor = layer.rectify ? 0 : kImpossible;
   for (int block = 0; block < output.blocks(); ++block) {
     checkpoint();
-    multiply_block(layer, panels, source, block, window.data(), sums.data());
-    if (layer.residual) read_tap(layer, input, block, layer.taps / 2, kept.data(), 1);
+    multiply_block(layer, panels, source, block, window.get(), sums);
     for (int r = 0; r < output.rows(); ++r) {
-      Lanes sum = sums[r];
-      for (int i = 0; i < kBlock; ++i) sum.at[i] = std::max(sum.at[i], floor) + kept[r].at[i];
-      std::memcpy(output.row(r) + block * kBlock, &sum, sizeof sum);
+      const Lanes sum = sums[r];
+      float* const out = output.row(r) + block * kBlock;
+      for (int i = 0; i < kBlock; ++i) out[i] += std::max(sum.at[i], floor);
     }
   }
   return output;
@@ -117,8 +120,8 @@ Network::Network(std::vector<Layer> layers, bool quantise) : layers_(std::move(l
                 layer.weights.size() % (layer.bias.size() * layer.taps) == 0 &&
                 layer.outputs() % layer.groups == 0,
             "a layer's weights do not match its shape");
-    require(!layer.residual || layer.inputs() == layer.outputs(),
-            "a residual layer must keep its width");
+    require(!layer.residual || (layer.inputs() == layer.outputs() && layer.stride == 1),
+            "a residual layer must keep its width and its rate");
     require(!previous || previous->outputs() == layer.inputs(),
             "a layer does not fit the one before it");
     require(1.0 * stride_ * layer.stride <= kWidestSpan &&
@@ -135,9 +138,10 @@ Network::Network(std::vector<Layer> layers, bool quantise) : layers_(std::move(l
 Frames Network::run(const Frames& input) const {
   const InStage stage(Stage::kNetwork);
   require(input.rows() == layers_[0].inputs(), "the input does not match the network's width");
-  const auto through_layers = [&](const Frames& piece) {
-    Frames values = apply(layers_[0], panels_[0], piece);
-    for (size_t i = 1; i < layers_.size(); ++i) values = apply(layers_[i], panels_[i], values);
+  const auto through_layers = [&](Frames values) {
+    for (size_t i = 0; i < layers_.size(); ++i) {
+      values = apply(layers_[i], panels_[i], std::move(values));
+    }
     return values;
   };
   int64_t reach = 0, step = 1;  // in input frames
@@ -157,7 +161,7 @@ Frames Network::run(const Frames& input) const {
     for (int r = 0; r < input.rows(); ++r) {
       std::copy(input.row(r) + first, input.row(r) + last, piece.row(r));
     }
-    const Frames values = through_layers(piece);
+    const Frames values = through_layers(std::move(piece));
     const int64_t count = std::min(length / step, output.frames() - start / step);
     for (int r = 0; r < output.rows(); ++r) {
       std::copy_n(values.row(r) + (start - first) / step, count, output.row(r) + start / step);

@@ -2,6 +2,7 @@
 #include "engine/acoustic/pair.h"
 
 #include "engine/checkpoint.h"
+#include "engine/index.h"
 #include "engine/simd/kernels.h"
 
 namespace elocute {
@@ -29,17 +30,14 @@ struct PairedTables {
   }
 };
 
-bool all_in(const HmmSet& set, const std::vector<int>& phones) {
-  return std::ranges::all_of(phones, [&](int phone) { return 0 <= phone && phone < set.phones(); });
-}
-
 }  // namespace
 
 HmmSet pair_hmms(const HmmSet& first, const HmmSet& second, const PairedPhones& phones) {
   const int count = static_cast<int>(phones.in_first.size());
   require(first.states() == second.states(), "the two sets differ in states per phone");
   require(count >= first.phones() && std::ssize(phones.in_second) == count &&
-              all_in(first, phones.in_first) && all_in(second, phones.in_second) &&
+              all_below(phones.in_first, first.phones()) &&
+              all_below(phones.in_second, second.phones()) &&
               phones.first_senones >= first.senone_count(),
           "the paired phones do not match the two sets");
   PairedTables tables;

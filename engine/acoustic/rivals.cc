@@ -2,7 +2,6 @@
 #include "engine/acoustic/rivals.h"
 
 #include <array>
-#include <numeric>
 
 #include "engine/checkpoint.h"
 
@@ -117,12 +116,6 @@ std::vector<float> rival_scores(const Frames& table, int states, const PhonePath
     }
   }
   return result;
-}
-
-std::vector<float> rival_scores(const Frames& table, int states, const PhonePath& path, int slack) {
-  std::vector<int> places(path.phones.size());
-  std::iota(places.begin(), places.end(), 0);
-  return rival_scores(table, states, path, slack, places);
 }
 
 }  // namespace elocute

@@ -23,7 +23,4 @@ std::vector<float> rival_scores(const Frames& table, int states, const PhonePath
 // For each place, the score of its own phone without slack.
 std::vector<float> own_scores(const Frames& table, int states, const PhonePath& path);
 
-// `rival_scores` for every place.
-std::vector<float> rival_scores(const Frames& table, int states, const PhonePath& path, int slack);
-
 }  // namespace elocute

@@ -1,3 +1,4 @@
+// Tracks each filter's noise, and turns the filter down where it holds little else.
 // The constants are part of the features' definition: the models were trained with them.
 #include "engine/frontend/denoise.h"
 

@@ -1,3 +1,4 @@
+// Measures a recording's peaks, clipping, noise and bandwidth.
 #include "engine/frontend/levels.h"
 
 #include <bit>

@@ -1,3 +1,4 @@
+// Chooses a recording's gain, warp and mean, and applies them.
 // The warp is chosen without the text, so a wrong prompt cannot bend it and one search is enough.
 #include "engine/frontend/observe.h"
 

@@ -105,9 +105,9 @@ Frames decimate(const Tables& tables, std::span<const float> samples, std::vecto
       require(variance < 1e26f, "a sample is out of range");
       power[block * kBlock + lane] = variance;
     }
-    for (int i = 0; i < kSpan; ++i) {
-      for (int lane = 0; lane < kBlock; ++lane) in[i].at[lane] = hops[lane * kProsodyShift + i];
-    }
+    const float* rows[kBlock];
+    for (int lane = 0; lane < kBlock; ++lane) rows[lane] = hops + lane * kProsodyShift;
+    kernels().interleave(rows, kSpan, 1, in.data());
     for (int i = 0; i < kHop; ++i) {
       kernels().affine(tables.low_pass.data(), nullptr, 1, kTaps, &in[i * kDecimation], &out[i]);
     }

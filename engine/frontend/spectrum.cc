@@ -1,3 +1,4 @@
+// Windows the frames and builds the mel filters.
 // Framing and filter shapes as Sphinx models are trained with.
 #include "engine/frontend/spectrum.h"
 

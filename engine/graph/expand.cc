@@ -79,12 +79,15 @@ class Expander {
       note(boundaries_[arc.to].lefts, arc.phones.back());
     }
     for (Boundary& boundary : boundaries_) {
+      // Two junctions put a pause between a word that ends towards silence and one that starts
+      // from it. Without words on both sides, one is enough.
+      const bool between_words = boundary.lefts.size() > 1 && boundary.rights.size() > 1;
       boundary.after_pause = static_cast<int>(out_.nodes.size());
-      boundary.before_pause = boundary.after_pause + 1;
-      boundary.first_joint = boundary.after_pause + 2;
+      boundary.before_pause = boundary.after_pause + between_words;
+      boundary.first_joint = boundary.before_pause + 1;
       out_.nodes.resize(boundary.first_joint +
                         (boundary.lefts.size() - 1) * (boundary.rights.size() - 1));
-      link(boundary.after_pause, boundary.before_pause);
+      if (between_words) link(boundary.after_pause, boundary.before_pause);
     }
   }
 
@@ -177,13 +180,18 @@ class Expander {
       }
       twin[i] = static_cast<int>(out_.nodes.size()) - 1;
     }
+    Index<std::array<int, 2>> linked;
+    const auto link_once = [&](int from, int to, float weight, int label) {
+      if (const int next = linked.size(); linked.add({from, to}) == next)
+        link(from, to, weight, label);
+    };
     for (size_t i = 0, count = out_.links.size(); i < count; ++i) {
       const auto [from, arc] = out_.links[i];
       const float weight = arc.weight + words_.stand_in_weight;
-      if (twin[from] != kNone) link(twin[from], arc.target, arc.weight, arc.label);
+      if (twin[from] != kNone) link_once(twin[from], arc.target, arc.weight, arc.label);
       if (twin[arc.target] == kNone) continue;
-      link(from, twin[arc.target], weight, arc.label);
-      if (twin[from] != kNone) link(twin[from], twin[arc.target], weight, arc.label);
+      link_once(from, twin[arc.target], weight, arc.label);
+      if (twin[from] != kNone) link_once(twin[from], twin[arc.target], weight, arc.label);
     }
   }
 

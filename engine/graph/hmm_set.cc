@@ -4,13 +4,10 @@
 #include <cmath>
 
 #include "engine/frames.h"
+#include "engine/index.h"
 
 namespace elocute {
 namespace {
-
-bool all_below(const std::vector<int>& values, size_t limit) {
-  return std::ranges::all_of(values, [=](int value) { return static_cast<size_t>(value) < limit; });
-}
 
 std::vector<Arrivals> arrivals_of(std::span<const float> matrix, int states) {
   const auto from = [&](int source, int target) {

@@ -12,10 +12,6 @@ namespace {
 constexpr size_t kMostChoices = 1 << 30;
 constexpr int kRun = 32;  // choices
 
-bool within(std::span<const int> values, size_t limit) {
-  return std::ranges::all_of(values, [=](int value) { return static_cast<size_t>(value) < limit; });
-}
-
 void lay_out(Language& language, const std::vector<int>& choices_per_state) {
   size_t total = 0;
   language.states.resize(choices_per_state.size() + 1);
@@ -78,9 +74,9 @@ int Language::least_cost(int first, int last) const {
 Language grammar_language(std::shared_ptr<const Vocabulary> vocabulary, const Grammar& grammar) {
   const size_t arcs = grammar.words.size(), states = grammar.final_weights.size();
   require(grammar.sources.size() == arcs && grammar.targets.size() == arcs &&
-              grammar.weights.size() == arcs && within(grammar.sources, states) &&
-              within(grammar.targets, states) && within({&grammar.start, 1}, states) &&
-              within(grammar.words, vocabulary->words()),
+              grammar.weights.size() == arcs && all_below(grammar.sources, states) &&
+              all_below(grammar.targets, states) && all_below({&grammar.start, 1}, states) &&
+              all_below(grammar.words, vocabulary->words()),
           "a grammar names a missing state or word");
   Language language;
   language.vocabulary = vocabulary;
@@ -129,7 +125,7 @@ void NGramBuilder::check(const NGrams& ngrams) const {
   const size_t count = ngrams.log_probabilities.size();
   require(ngrams.order > 0 && ngrams.words.size() == count * ngrams.order &&
               ngrams.backoffs.size() == count &&
-              within(ngrams.words, language_.vocabulary->words()),
+              all_below(ngrams.words, language_.vocabulary->words()),
           "an n-gram names a missing word");
   const auto usable = [](float weight) { return weight < -kImpossible; };
   require(std::ranges::all_of(ngrams.backoffs, usable) &&

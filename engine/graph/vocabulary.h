@@ -13,7 +13,7 @@ namespace elocute {
 // Immutable, so one serves every thread.
 class Vocabulary {
  public:
-  static constexpr int kMostPronunciations = 1 << 20, kMostPhones = 255;
+  static constexpr int kMostPronunciations = 1 << 20;
 
   // Word w has variants[w] pronunciations, perhaps none. `lengths` counts each one's phones.
   Vocabulary(std::span<const int> variants, std::span<const uint8_t> lengths,

@@ -1,3 +1,4 @@
+// Measures each word's pitch, loudness and length against what is usual.
 #include "engine/prosody/prominence.h"
 
 #include <cmath>

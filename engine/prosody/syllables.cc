@@ -1,3 +1,4 @@
+// Lays a reading's timed phones over its pitch track.
 #include "engine/prosody/syllables.h"
 
 #include <cmath>

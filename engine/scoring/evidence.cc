@@ -1,3 +1,4 @@
+// Measures the phones and the sentence.
 // The shipped fusion is trained on these features, in this order. Each is scaled to about ±1.
 #include "engine/scoring/evidence.h"
 

@@ -43,6 +43,7 @@ class Beam {
         labelled_(options.nbest),
         frames_left_(frames) {
     lists_.allow_sequences(sequences_.size());
+    traces_.reserve(2 * kFewestToCollect);
     const int start = graph_.start();
     entry_of(shape_, start)->score = graph_.node(start).lookahead;
     cross_junctions(shape_);
@@ -82,7 +83,7 @@ class Beam {
   }
 
  private:
-  static constexpr size_t kFewestToCollect = 1 << 15;
+  static constexpr size_t kFewestToCollect = 1 << 11;  // so that the traces stay in cache
 
   // States per HMM and tokens per state. The usual shape is known to the compiler, which halves
   // the time.
@@ -216,7 +217,7 @@ class Beam {
 
   void prune(auto shape) {
     const float least = std::max(best_ - options_.beam, std::numeric_limits<float>::lowest());
-    const float floor = floor_ = raise_floor(bests_, least, best_, options_.max_active);
+    const float floor = floor_ = raise_floor(bests_, least, best_, options_.max_active, close_);
     for (size_t slot :
          slots_where([&](int at) { return bests_[at] < floor; }) | std::views::reverse) {
       const int node = slots_[slot].node;
@@ -344,6 +345,7 @@ class Beam {
   std::priority_queue<int64_t, std::vector<int64_t>, std::greater<>> to_cross_;  // rank, then node
   std::vector<float> bests_;                                                     // per slot
   std::vector<int> chosen_;
+  std::vector<float> close_;
 
   int frames_left_, frames_done_ = 0;
   float best_ = 0;

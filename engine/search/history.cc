@@ -1,3 +1,4 @@
+// Spells out and renumbers label sequences.
 // A sequence is its last label and the sequence before that.
 #include "engine/search/history.h"
 

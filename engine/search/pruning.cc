@@ -3,7 +3,8 @@
 
 namespace elocute {
 
-float raise_floor(std::span<const float> scores, float floor, float best, int count) {
+float raise_floor(std::span<const float> scores, float floor, float best, int count,
+                  std::vector<float>& close) {
   if (std::ssize(scores) <= count || best <= floor) return floor;
   constexpr int kBins = 128;
   const float scale = kBins / std::clamp(best - floor, 1.f, 1024.f);
@@ -14,7 +15,7 @@ float raise_floor(std::span<const float> scores, float floor, float best, int co
   for (float score : scores) ++histogram[bin_of(score)];
   while (histogram[bin] < count) count -= histogram[bin++];
 
-  std::vector<float> close;
+  close.clear();
   for (float score : scores) {
     if ((bin_of(score) == bin) & (score >= floor)) close.push_back(score);
   }

@@ -9,7 +9,9 @@
 namespace elocute {
 
 // The `count`th highest of the scores, or `floor` if that is higher. None is above `best`.
-float raise_floor(std::span<const float> scores, float floor, float best, int count);
+// `close` is only there to be reused.
+float raise_floor(std::span<const float> scores, float floor, float best, int count,
+                  std::vector<float>& close);
 
 // The score, or an impossible one if it is under the floor, without a branch.
 inline float unless_under(float floor, float score) {

@@ -1,5 +1,4 @@
-// Weights and inputs go through the same kernel: a panel holds sixteen rows as a block holds
-// frames.
+// Quantises inputs and weights alike: a panel holds sixteen rows as a block holds frames.
 #include "engine/simd/pairs.h"
 
 #include "engine/simd/kernels.h"

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "engine/acoustic/score_cache.h"
 #include "engine/checkpoint.h"
 #include "engine/train/chain.h"
 
@@ -27,13 +28,11 @@ class Trellis {
         beam_(beam),
         max_active_(max_active),
         flow_(chain_.size()),
-        scores_(scorer.senones()),
-        scored_block_(scorer.senones(), kNone) {}
+        scores_(scorer) {}
 
   Occupancy run() {
     spread(chain_.entries(), 1);
     for (int frame = 0; frame < scorer_.frames(); ++frame) {
-      if (frame % kBlock == 0) checkpoint();
       if (!hear(frame)) return {};
       if (frame + 1 == scorer_.frames()) break;
       for (const Cell& cell : cells(frame)) spread(chain_.steps(cell.state), cell.forward);
@@ -59,22 +58,15 @@ class Trellis {
     }
   }
 
-  float score(int senone, int frame) {
-    if (scored_block_[senone] != frame / kBlock) {
-      scored_block_[senone] = frame / kBlock;
-      scorer_.score(frame / kBlock, senone, scores_[senone]);
-    }
-    return scores_[senone].at[frame % kBlock];
-  }
-
   // Turns the states that were reached into this frame's cells. False if none can end in time.
   bool hear(int frame) {
     const int frames_left = scorer_.frames() - 1 - frame;
     float loudest = kImpossible;
     fresh_.clear();
+    scores_.move_to(frame);
     for (int state : reached_) {
       if (chain_.state(state).frames_after <= frames_left) {
-        const float heard = score(chain_.state(state).senone, frame);
+        const float heard = scores_.score(chain_.state(state).senone);
         fresh_.push_back({state, flow_[state], heard});
         loudest = std::max(loudest, heard);
       }
@@ -140,8 +132,7 @@ class Trellis {
   std::vector<int> reached_;
   std::vector<Cell> fresh_, cells_;
   std::vector<size_t> first_cell_ = {0};
-  std::vector<Lanes> scores_;  // per senone
-  std::vector<int> scored_block_;
+  ScoreCache scores_;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@ import time
 from contextvars import ContextVar
 from numbers import Real
 
+from elocute import _engine
 from elocute.errors import OptionError, TimeLimitError
 
 # Each limit is a deadline on the monotonic clock and an optional flag. Limits nest.
@@ -37,3 +38,6 @@ def checkpoint() -> None:
             raise TimeLimitError("the call was cancelled")
         if time.monotonic() > deadline:
             raise TimeLimitError("the call ran past its timeout")
+
+
+_engine.poll_with(checkpoint)

@@ -55,7 +55,8 @@ void test_mixtures(int frames, int gaussians, int codebooks) {
 
 void test_network(int frames, int stride, int groups) {
   constexpr int kWidth = 6;
-  const Layer layer = random_layer(kWidth, kWidth, {{}, {}, 3, 4, stride, groups, true, true});
+  const Layer layer =
+      random_layer(kWidth, kWidth, {{}, {}, 3, 4, stride, groups, true, stride == 1});
   const Frames input = random_frames(kWidth, frames);
   const NetworkScorer scorer(Network({layer}), input);
   const int share = kWidth / groups;
@@ -68,7 +69,7 @@ void test_network(int frames, int stride, int groups) {
         sum += layer.weights[r * share * 3 + k] *
                at(input, r / share * share + k / 3, centre + 4 * (k % 3 - 1));
       }
-      logits[r] = std::max(sum, 0.0) + at(input, r, centre);
+      logits[r] = std::max(sum, 0.0) + (layer.residual ? at(input, r, centre) : 0);
       total += std::exp(logits[r]);
     }
     for (int r = 0; r < kWidth; ++r) {
@@ -101,14 +102,15 @@ void test_joint(int frames) {
 // phone and its neighbours can do no worse than they did when aligned.
 void test_rivals(int frames) {
   const Frames table = random_frames(3, frames + 2);
-  const std::vector<int> phones = {2, 0, 1}, bounds = {0, 1, frames + 1, frames + 2};
+  const std::vector<int> phones = {2, 0, 1}, bounds = {0, 1, frames + 1, frames + 2},
+                         places = {0, 1, 2};
   const auto sum = [&](int row, int i) {
     return std::reduce(table.row(row) + bounds[i], table.row(row) + bounds[i + 1], 0.0);
   };
-  const std::vector<float> tight = rival_scores(table, 1, {phones, bounds}, 0);
+  const std::vector<float> tight = rival_scores(table, 1, {phones, bounds}, 0, places);
   for (int i = 0; i < 12; ++i) check_near(tight[i], i % 4 < 3 ? sum(i % 4, i / 4) : kImpossible);
   const std::vector<float> loose =
-      rival_scores(table, 1, {phones, bounds}, std::numeric_limits<int>::max());
+      rival_scores(table, 1, {phones, bounds}, std::numeric_limits<int>::max(), places);
   check(loose[4] + 1e-4 >= sum(2, 0) + sum(0, 1) + sum(1, 2));
 }
 

@@ -52,7 +52,7 @@ def network(*layers):
         {"taps": 3, "stride": 3},
         {"taps": 3, "groups": 2},
         {"taps": 7, "groups": 14},
-        {"taps": 3, "dilation": 2, "stride": 2, "rectify": True, "residual": True},
+        {"taps": 3, "dilation": 2, "rectify": True, "residual": True},
     ],
     ids=str,
 )
@@ -86,6 +86,7 @@ def test_posteriors_are_a_softmax_at_the_inputs_frame_rate(instruction_set, rng,
         ([], "needs a layer"),
         ([(4, 5, {}), (6, 2, {})], "the one before"),
         ([(4, 5, {"residual": True})], "keep its width"),
+        ([(4, 4, {"residual": True, "stride": 2})], "its rate"),
         ([(4, 5, {"groups": 2})], "its shape"),
         ([(4, 4, {"stride": 0})], "its shape"),
         ([(4, 4, {"stride": 2**31 - 1})], "too many frames"),
@@ -104,7 +105,7 @@ def test_input_of_another_width_is_refused(rng):
 
 
 @pytest.mark.parametrize(
-    "options", [{"taps": 3, "residual": True}, {"groups": 4, "stride": 2}, {"taps": 31}], ids=str
+    "options", [{"taps": 3, "residual": True}, {"stride": 2}, {"taps": 31}], ids=str
 )
 def test_integers_stay_within_a_thousandth_of_the_floats(instruction_set, rng, options):
     one, values = layer(rng, 36, 36, **options), rng.normal(size=(36, 50))

@@ -40,7 +40,8 @@ struct Models {
       phones.push_back(segment.phone);
       bounds.push_back(segment.end);
     }
-    std::vector<float> scores = rival_scores(both.mixture_ratios(), kStates, {phones, bounds}, 4);
+    std::vector<float> scores =
+        rival_scores(both.mixture_ratios(), kStates, {phones, bounds}, 4, std::vector{0});
     for (const Hypothesis& hypothesis : found.hypotheses) scores.push_back(hypothesis.score);
     return scores;
   }

@@ -36,7 +36,7 @@ class Aligner(Configured):
             model=model, dictionary=dictionary, lexicon=lexicon, beam=beam, max_active=max_active
         )
 
-    def prepare(self, text: str, *, phones: Phones | None = None) -> Prompt:
+    def prepare(self, text: str | Prompt, *, phones: Phones | None = None) -> Prompt:
         """Do the text work once, for a prompt that many will read."""
         prompt = as_prompt(text, phones)
         prompt.built(self, self._graph)

@@ -11,7 +11,7 @@ from elocute.errors import AudioError
 from elocute.models.acoustic import AcousticModel
 from elocute.recognition.confidence import Found, Yardstick, confidences, measures
 from elocute.recognition.languages import Language
-from elocute.recognition.shortcut import SIZE, Shortcut
+from elocute.recognition.shortcut import Shortcut
 from elocute.transcripts import Alternative, RecognizedWord
 
 MAX_ISOLATED_SECONDS = 60
@@ -69,7 +69,7 @@ class Decoding:
         if self.shortcut:  # choosing the short list needs only a rough look
             rough = _engine.HalfRateScorer(mixtures, features)
             scorer = _engine.BackgroundScorer(rough, self.model.plain_hmms)
-            shortlist = self.shortcut.shortlist(scorer, max(SIZE, 2 * nbest))
+            shortlist = self.shortcut.shortlist(scorer, 2 * nbest)
             outcome = self._search(shortlist, _engine.MixtureScorer(mixtures, features), nbest)
         if not outcome[0]:
             scorer = self.scorer(features)
@@ -116,7 +116,8 @@ class Decoding:
         nbest: int,
     ) -> _Outcome:
         """The beam widens until it keeps a whole sentence, if the language needs one."""
-        for beam, max_active in (self.beam, self.max_active), *_WIDER_SEARCHES:
+        wider = [(max(b, self.beam), max(m, self.max_active)) for b, m in _WIDER_SEARCHES]
+        for beam, max_active in dict.fromkeys([(self.beam, self.max_active), *wider]):
             search = _engine.SearchOptions(beam, max_active, nbest)
             decoder = _engine.Decoder(hmms, language, self.weights, search, scorer.frames)
             decoder.advance(scorer, 0, scorer.frames)

@@ -113,7 +113,7 @@ class Recognizer(Configured):
             *tuning[2:],
             closed=task in ("list", "grammar"),
             isolated=task == "list",
-            shortcut=Shortcut(acoustic, language.vocabulary, selection or BY_STRING)
+            shortcut=Shortcut(acoustic, language, selection or BY_STRING)
             if search == "three-step"
             else None,
         )
