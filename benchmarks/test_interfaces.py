@@ -1,6 +1,11 @@
-"""Each feature's wall time through each interface, on WAV files of 1 s, 5 s and 10 minutes."""
+"""Each feature's wall time through each interface, on WAV files of 1 s, 5 s and 10 minutes.
 
+Training needs a corpus, not one recording, so it is in test_training.py.
+"""
+
+import asyncio
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -22,16 +27,21 @@ from elocute import batch, demo
 from elocute.bench.clips import int16_samples
 from elocute.bench.race import RATE
 from elocute.bench.report import rounded
-from elocute.reports.exports import to_textgrid
+from elocute.lexicon.g2p import guess
 from elocute.service import Limits, create_app
+from elocute.training import agreement, language
+from elocute.training.acoustic import adapt
 from service.servers import serving
 
-TITLE = "Milliseconds for 1 s / 5 s / 10 minutes of audio"
-SHORT_TAKES, COMMAND_TAKES = 8, 2
+TITLE = "1 s of audio in ms / 5 s in ms / 10 minutes in s"
+LONG_SECONDS, SHORT_TAKES, COMMAND_TAKES = 600, 8, 2
 CHUNK = RATE  # bytes of a stream: half a second
+WARM_UP = demo.AUDIO, demo.PROMPT
 
 
 class Take(NamedTuple):
+    """Beside the audio lie a manifest of it, and its text."""
+
     path: Path
     text: str
 
@@ -41,11 +51,13 @@ class Feature(NamedTuple):
 
     load: Callable
     call: Callable
-    command: str = ""  # where $audio and $text stand for the take's
+    command: str = ""  # where $audio, $text, $manifest and $file stand for the take's
     route: str = ""
     form: tuple = ()
     prepare: Callable | None = None  # (decoder, take), for what stands in for the text
-    long: str = "python"  # which interfaces get 10 minutes in a default run: all, python or none
+    batch: bool = True
+    takes: int = SHORT_TAKES
+    long: str = "all"  # which get 10 minutes by default: all, python, whole (a whole run), none
 
 
 def score(scorer, path, text):
@@ -56,8 +68,8 @@ def align(aligner, path, text):
     return aligner.align(path, text)
 
 
-def recognize(recognizer, path, _text):
-    return recognizer.recognize(path)
+def recognize(recognizer, path, _text, nbest=1):
+    return recognizer.recognize(path, nbest=nbest)
 
 
 def report(scorer, path, text):
@@ -81,74 +93,126 @@ def streamed(stream, path):
     return stream.finish()
 
 
+def rated(path, text):
+    return [batch.Row("take", path, text, {"accuracy": 8})]
+
+
 def prompt(decoder, take):
     return decoder.prepare(take.text)
 
 
-def scoring(method, **more):
-    command = f"score $audio $text --method {method}"
-    return Feature(partial(elocute.Scorer, method), score, command, "score", (), prompt, **more)
+def flags(options):
+    return "".join(f" --{name.replace('_', '-')} {value}" for name, value in options.items())
 
 
-def recognising(long="python", **options):
-    flags = "".join(f" --{name} {value}" for name, value in options.items())
-    load = partial(elocute.Recognizer, **options)
-    return Feature(load, recognize, f"recognize $audio{flags}", "recognize", long=long)
+def scoring(long="all", **options):
+    load, command = partial(elocute.Scorer, **options), f"score $audio $text --json{flags(options)}"
+    return Feature(load, score, command, "score", (), prompt, long=long)
 
 
-def track(function):
-    return Feature(lambda: None, lambda _, path, _text: function(path), long="all")
+def exporting(kind, long):
+    def call(aligner, path, text):
+        elocute.export(aligner.align(path, text), path.name + f".{kind}")
+
+    command = f"align $audio $text --json --{kind} out.{kind}"
+    return Feature(elocute.Aligner, call, command, "align", [("format", kind)], prompt, long=long)
+
+
+def recognising(long="python", nbest=1, **options):
+    load, call = partial(elocute.Recognizer, **options), partial(recognize, nbest=nbest)
+    command = f"recognize $audio --json --nbest {nbest}{flags(options)}"
+    return Feature(load, call, command, "recognize", [("nbest", nbest)], long=long)
+
+
+def function(call, command="", **more):
+    return Feature(lambda: None, lambda _, path, text: call(path, text), command, **more)
 
 
 FEATURES = {
-    "score": scoring("learned", long="all"),
-    "score, posterior": scoring("posterior"),
-    "score, nbest": scoring("nbest"),
-    "score and HTML report": scoring("learned")._replace(
-        call=report, command="score $audio $text --html out.html", form=[("format", "html")]
+    "Score": scoring(),
+    "Score, `posterior`": scoring(method="posterior"),
+    "Score, `nbest`": scoring(method="nbest"),
+    "Score, `nbest` and variants": scoring(
+        "python", method="nbest", native_language="es", native_model="spanish"
     ),
-    "score, streamed": Feature(
-        elocute.Scorer, lambda s, path, text: streamed(s.stream(text), path), prepare=prompt
+    "Score and HTML report": scoring()._replace(
+        call=report, command="score $audio $text --json --html out.html", form=[("format", "html")]
     ),
-    "align": Feature(elocute.Aligner, align, "align $audio $text", "align", (), prompt, "all"),
-    "align and TextGrid": Feature(
-        elocute.Aligner,
-        lambda *arguments: to_textgrid(align(*arguments)),
-        "align $audio $text --textgrid out.TextGrid",
-        "align",
-        [("format", "textgrid")],
-        prompt,
+    "Score, async, with a `Speaker`": Feature(
+        lambda: partial(elocute.Scorer().score_async, speaker=elocute.Speaker()),
+        lambda score, path, text: asyncio.run(score(path, text)),
+        prepare=lambda score, take: prompt(score.func.__self__, take),
+        batch=False,
     ),
-    "transcribe": recognising("all"),
-    "transcribe, streamed": Feature(
-        elocute.Recognizer, lambda r, path, _: streamed(r.stream(), path), route="live"
+    "Score, streamed": Feature(
+        elocute.Scorer,
+        lambda scorer, path, text: streamed(scorer.stream(text), path),
+        prepare=prompt,
+        batch=False,
     ),
-    "one word of 10,000": recognising("none", words="10000.txt"),  # it takes a minute at most
-    "word loop": recognising(words="100.txt", loop="words"),
-    "phone loop": recognising(loop="phones"),
-    "grammar": recognising(grammar="100.jsgf"),
-    "compare": Feature(
+    "Align": Feature(elocute.Aligner, align, "align $audio $text --json", "align", (), prompt),
+    "Align and TextGrid": exporting("textgrid", "all"),
+    "Align and CTM": exporting("ctm", "python"),
+    "Align and CSV": exporting("csv", "python"),
+    "Compare": Feature(
         lambda: None,
         compare,
-        "compare $audio $audio $text",
+        "compare $audio $audio $text --json",
         "compare",
         prepare=lambda _, take: elocute.Reference(*take),
     ),
-    "mfcc": track(elocute.mfcc),
-    "pitch": track(elocute.pitch),
-    "formants": track(elocute.formants),
+    "Transcribe": recognising(),
+    "Transcribe, 5 best": recognising("whole", nbest=5),
+    "Transcribe, streamed": Feature(
+        elocute.Recognizer,
+        lambda recognizer, path, _: streamed(recognizer.stream(), path),
+        route="live",
+        batch=False,
+        long="python",
+    ),
+    "One word of 10,000": recognising("none", words="10000.txt"),  # it may last a minute at most
+    "Word loop": recognising(words="100.txt", loop="words"),
+    "Phone loop": recognising(loop="phones"),
+    "Grammar": recognising(grammar="100.jsgf"),
+    "MFCC": function(lambda path, _: elocute.mfcc(path)),
+    "Pitch": function(lambda path, _: elocute.pitch(path)),
+    "Formants": function(lambda path, _: elocute.formants(path)),
+    "Evaluate": Feature(
+        elocute.Scorer,
+        lambda scorer, path, text: agreement.evaluate(scorer, rated(path, text)),
+        "evaluate --manifest $manifest --json",
+        batch=False,
+    ),
+    "Adapt": function(
+        lambda path, text: adapt(rated(path, text), "adapted", overwrite=True),
+        "adapt --manifest $manifest --output adapted --overwrite",
+        batch=False,
+        takes=1,
+        long="python",
+    ),
+    "G2P of the text": function(
+        lambda _, text: [guess(word) for word in set(text.lower().replace(".", "").split())],
+        "g2p apply --text $file",
+        batch=False,
+    ),
+    "Trigrams of the text": function(
+        lambda _, text: language.write_arpa(language.estimate([text]), "out.arpa"),
+        "lm estimate $file --output out.arpa",
+        batch=False,
+    ),
 }
 
 
 @pytest.fixture(scope="module")
 def folder(data, tmp_path_factory):
-    """With the lists and the grammar that the features name."""
+    """With the lists, the grammar and the model that the features name."""
     folder = tmp_path_factory.mktemp("interfaces")
     words = (data / "words/vocabulary.txt").read_text(encoding="utf-8").split()
     (folder / "10000.txt").write_text("\n".join(words))
     (folder / "100.txt").write_text("\n".join(words[::100]))
     choice = " | ".join(words[::100])
     (folder / "100.jsgf").write_text(f"#JSGF V1.0; grammar g; public <s> = ({choice})+;")
+    (folder / "spanish").symlink_to((data / "spanish-model").resolve())
     return folder
 
 
@@ -160,8 +224,12 @@ def sizes(corpus, folder):
         return ((int16_samples(row["audio"]), row["text"]) for row in rows)
 
     def saved(name, samples, text):
-        (folder / f"{name}.wav").write_bytes(encode(samples))
-        return Take(folder / f"{name}.wav", text)
+        path = folder / f"{name}.wav"
+        path.write_bytes(encode(samples))
+        path.with_suffix(".txt").write_text(text)
+        row = {"id": name, "audio": path.name, "text": text, "accuracy": 8}
+        path.with_suffix(".jsonl").write_text(json.dumps(row))
+        return Take(path, text)
 
     def nearest(name, seconds):
         pairs = sorted(decoded(corpus(name)[::3]), key=lambda p: abs(len(p[0]) / RATE - seconds))
@@ -170,7 +238,7 @@ def sizes(corpus, folder):
     joined = accumulate(
         decoded(corpus("native/dev")), lambda a, b: (np.append(a[0], b[0]), f"{a[1]} {b[1]}")
     )
-    long = saved("long", *next(pair for pair in joined if len(pair[0]) >= 600 * RATE))
+    long = saved("long", *next(pair for pair in joined if len(pair[0]) >= LONG_SECONDS * RATE))
     return nearest("words/dev", 1), nearest("learners/dev", 5), [long]
 
 
@@ -180,43 +248,49 @@ def seconds_of(job, *arguments):
     return time.perf_counter() - start
 
 
-def warmed_up(feature):
-    """A new decoder, which has loaded everything and seen none of the prompts."""
+def medians(job, sizes):
+    return [statistics.median(seconds_of(job, *take) for take in takes) for takes in sizes]
+
+
+def warmed_up(feature, sizes, prepared):
+    """A call on a new decoder, which has loaded everything and seen no prompt, and its inputs."""
     call = partial(feature.call, decoder := feature.load())
-    call(demo.AUDIO, demo.PROMPT)
-    return decoder, call
+    call(*WARM_UP)
+    if prepared:
+        sizes = [[(take.path, feature.prepare(decoder, take)) for take in some] for some in sizes]
+    return call, sizes
 
 
-def pairs_of(feature, decoder, takes, prepared):
-    return [(t.path, feature.prepare(decoder, t)) for t in takes] if prepared else takes
+def in_python(feature, sizes, prepared=False):
+    return medians(*warmed_up(feature, sizes, prepared))
 
 
-def in_python(feature, takes, prepared=False):
-    decoder, call = warmed_up(feature)
-    pairs = pairs_of(feature, decoder, takes, prepared)
-    return statistics.median(seconds_of(call, *pair) for pair in pairs)
-
-
-def in_batch(feature, takes, prepared=False):
+def in_batch(feature, sizes, prepared=False):
     """Per recording, on the runner behind `score_many` and `--manifest`, with every core."""
-    decoder, call = warmed_up(feature)
-    rows, outcomes = batch.numbered(map(tuple, pairs_of(feature, decoder, takes, prepared))), []
-    seconds = seconds_of(outcomes.extend, batch.run(call, list(rows)))
-    assert not [outcome for outcome in outcomes if isinstance(outcome, batch.Failure)]
-    return seconds / len(takes)
+    call, sizes = warmed_up(feature, sizes, prepared)
+
+    def run(takes):
+        outcomes = batch.run(call, list(batch.numbered(map(tuple, takes))))
+        assert not [outcome for outcome in outcomes if isinstance(outcome, batch.Failure)]
+
+    return [seconds_of(run, takes) / len(takes) for takes in sizes]
 
 
-def by_command(feature, takes):
-    def run(take):
-        given = {"$audio": take.path, "$text": take.text}
+def by_command(feature, sizes):
+    """The quicker of two, since a module's first import compiles it, as an install would have."""
+    compiled = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(Path("pyc").resolve())}
+
+    def run(path, text):
+        files = {"$manifest": path.with_suffix(".jsonl"), "$file": path.with_suffix(".txt")}
+        given = {"$audio": path, "$text": text, **files}
         arguments = [given.get(word, word) for word in feature.command.split()]
-        command = [sys.executable, "-m", "elocute", *arguments, "--json"]
-        json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+        command = [sys.executable, "-m", "elocute", *arguments]
+        subprocess.run(command, check=True, capture_output=True, env=os.environ | compiled)
 
-    return statistics.median(seconds_of(run, take) for take in takes[:COMMAND_TAKES])
+    return [min(seconds_of(run, *take) for take in takes[:COMMAND_TAKES]) for takes in sizes]
 
 
-def by_service(feature, takes):
+def by_service(feature, sizes):
     """On loopback, with the client in the same process."""
     decoder = feature.load()
     kinds = {"scorer": elocute.Scorer, "recognizer": elocute.Recognizer}
@@ -226,38 +300,41 @@ def by_service(feature, takes):
         httpx.Client(base_url=address, timeout=600, trust_env=False) as client,
     ):
 
-        def post(take):
+        def post(path, text):
             names = ["audio", "reference"][: 1 + (feature.route == "compare")]
-            files = dict.fromkeys(names, take.path.read_bytes())
-            form = {"text": take.text, **dict(feature.form)}
+            files = dict.fromkeys(names, path.read_bytes())
+            form = {"text": text, **dict(feature.form)}
             client.post(feature.route, files=files, data=form).raise_for_status()
 
-        def converse(take):
+        def converse(path, _text):
             with connect(f"{address.replace('http', 'ws')}/live", proxy=None) as socket:
-                for message in *chunks(take.path), "end":
+                for message in *chunks(path), "end":
                     socket.send(message)
                     assert "text" in json.loads(socket.recv())
 
         ask = converse if feature.route == "live" else post
-        ask(Take(demo.AUDIO, demo.PROMPT))
-        return statistics.median(seconds_of(ask, take) for take in takes)
+        ask(*WARM_UP)
+        return medians(ask, sizes)
 
 
 @pytest.mark.parametrize("name", FEATURES)
 def test_feature(name, sizes, folder, whole_corpus, table_row, monkeypatch):
+    """A cell is empty where an interface lacks the feature."""
     monkeypatch.chdir(folder)
     feature, cells = FEATURES[name], {}
     interfaces = {
         "Python": in_python,
-        "Python, prepared": feature.prepare and partial(in_python, prepared=True),
-        "Batch": in_batch,
-        "Batch, prepared": feature.prepare and partial(in_batch, prepared=True),
+        "prepared": feature.prepare and partial(in_python, prepared=True),
+        "Batch": feature.batch and in_batch,
+        "prepared batch": feature.batch and feature.prepare and partial(in_batch, prepared=True),
         "Command": feature.command and by_command,
         "Service": feature.route and by_service,
     }
     for heading, timer in interfaces.items():
-        wanted = feature.long == "all" or whole_corpus or heading == "Python"
-        chosen = sizes if wanted and feature.long != "none" else sizes[:2]
-        times = [rounded(1000 * timer(feature, takes)) for takes in chosen if timer]
-        cells[heading] = " / ".join(times)
+        long = whole_corpus or feature.long in ("all", heading.lower())
+        chosen = [
+            takes[: feature.takes] for takes in sizes[: 2 + (long and feature.long != "none")]
+        ]
+        times = zip(timer(feature, chosen) if timer else (), (1000, 1000, 1), strict=False)
+        cells[heading.capitalize()] = " / ".join(rounded(unit * taken) for taken, unit in times)
     table_row(TITLE, {"Feature": name, **cells})
