@@ -8,8 +8,9 @@ namespace {
 using Arch = xsimd::fma3<xsimd::avx2>;
 
 struct Pairs {
-  static __m256i multiply_add(__m256i a, __m256i b, __m256i sum) {
-    return _mm256_add_epi32(sum, _mm256_madd_epi16(a, b));
+  static __m256i multiply_add(const float& weight, __m256i values, __m256i sum) {
+    return _mm256_add_epi32(sum,
+                            _mm256_madd_epi16(_mm256_castps_si256(_mm256_set1_ps(weight)), values));
   }
 };
 

@@ -8,8 +8,9 @@ namespace {
 using Arch = xsimd::avx512f;
 
 struct Pairs {
-  static __m512i multiply_add(__m512i a, __m512i b, __m512i sum) {
-    return _mm512_add_epi32(sum, _mm512_madd_epi16(a, b));
+  static __m512i multiply_add(const float& weight, __m512i values, __m512i sum) {
+    return _mm512_add_epi32(sum,
+                            _mm512_madd_epi16(_mm512_castps_si512(_mm512_set1_ps(weight)), values));
   }
 };
 

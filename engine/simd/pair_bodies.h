@@ -11,8 +11,9 @@
 
 namespace elocute {
 
-// `Pairs::multiply_add(a, b, sum)` takes each lane of a and b as two 16-bit integers, and adds both
-// products to the sum. xsimd lacks that, so each instruction set brings its own.
+// `Pairs::multiply_add(weight, values, sum)` takes the weight and each value as two 16-bit
+// integers, and adds both products to the sum. xsimd lacks that, so each instruction set brings its
+// own.
 template <class Arch, class Pairs>
 struct PairBodies {
   using Vector = xsimd::batch<float, Arch>;
@@ -34,8 +35,8 @@ struct PairBodies {
 #pragma GCC unroll 16
         for (int i = 0; i < kRows * kVectors; ++i) {
           const Vector values = Vector::load_aligned(in->at + i % kVectors * kWidth);
-          sums[i] = Pairs::multiply_add(xsimd::bitwise_cast<int32_t>(Vector(weights[i / kVectors])),
-                                        xsimd::bitwise_cast<int32_t>(values), sums[i]);
+          sums[i] = Pairs::multiply_add(weights[i / kVectors], xsimd::bitwise_cast<int32_t>(values),
+                                        sums[i]);
         }
       }
 #pragma GCC unroll 16

@@ -8,8 +8,8 @@ namespace {
 using Arch = xsimd::sse2;
 
 struct Pairs {
-  static __m128i multiply_add(__m128i a, __m128i b, __m128i sum) {
-    return _mm_add_epi32(sum, _mm_madd_epi16(a, b));
+  static __m128i multiply_add(const float& weight, __m128i values, __m128i sum) {
+    return _mm_add_epi32(sum, _mm_madd_epi16(_mm_castps_si128(_mm_set1_ps(weight)), values));
   }
 };
 

@@ -5,8 +5,15 @@ namespace elocute {
 namespace {
 
 struct Pairs {
-  static __m512i multiply_add(__m512i a, __m512i b, __m512i sum) {
-    return _mm512_dpwssd_epi32(sum, a, b);
+  static __m512i multiply_add(const float& weight, __m512i values, __m512i sum) {
+#ifdef __GNUC__
+    // GCC would broadcast with an instruction of its own, which costs a third more on a shared
+    // core.
+    asm("vpdpwssd %2%{1to16%}, %1, %0" : "+v"(sum) : "v"(values), "m"(weight));
+    return sum;
+#else
+    return _mm512_dpwssd_epi32(sum, values, _mm512_castps_si512(_mm512_set1_ps(weight)));
+#endif
   }
 };
 
