@@ -13,6 +13,7 @@ class ScoreCache {
  public:
   explicit ScoreCache(StateScorer& scorer) : scorer_(scorer), index_(scorer.senones() + 1, kNone) {
     index_[0] = 0;
+    std::ranges::fill(scores_[0].at, kImpossible);
   }
 
   void move_to(int frame) {
@@ -24,7 +25,7 @@ class ScoreCache {
     scores_.resize(1);
   }
 
-  // kNone scores 0 and costs nothing, which spares the caller a branch.
+  // kNone is impossible and costs nothing, which spares the caller a branch.
   const Lanes& scores(int senone) {
     if (index_[senone + 1] == kNone) [[unlikely]] {
       fetch(senone);
@@ -43,7 +44,7 @@ class ScoreCache {
   StateScorer& scorer_;
   int block_ = kNone, lane_ = 0;
   std::vector<int> index_, senones_;
-  std::vector<Lanes> scores_;
+  std::vector<Lanes> scores_ = std::vector<Lanes>(1);
 };
 
 }  // namespace elocute

@@ -37,7 +37,8 @@ class Beam {
   Beam(AnyGraph& graph, const SearchOptions& options, int frames)
       : graph_(graph),
         options_(checked(options)),
-        shape_{graph.hmms().states(), options.nbest},
+        shape_{graph.hmms().states(), options.nbest,
+               graph.hmms().fewest_frames() < graph.hmms().states()},
         lists_(options.nbest),
         leaving_(options.nbest),
         labelled_(options.nbest),
@@ -57,7 +58,8 @@ class Beam {
     ScoreCache acoustics(scorer);
     for (int frame = start; frame < end && best_ > kImpossible; ++frame) {
       acoustics.move_to(frame);
-      if (shape_.states == UsualShape::states && shape_.tokens == UsualShape::tokens) {
+      if (shape_.states == UsualShape::states && shape_.tokens == UsualShape::tokens &&
+          !shape_.skips) {
         step(UsualShape(), acoustics);
       } else {
         step(shape_, acoustics);
@@ -83,15 +85,18 @@ class Beam {
   }
 
  private:
+  static constexpr float kLowest = std::numeric_limits<float>::lowest();
   static constexpr size_t kFewestToCollect = 1 << 11;  // so that the traces stay in cache
 
-  // States per HMM and tokens per state. The usual shape is known to the compiler, which halves
-  // the time.
+  // States per HMM, tokens per state, and whether any state can be skipped. The usual shape is
+  // known to the compiler, which halves the time.
   struct AnyShape {
     int states, tokens;
+    bool skips;
   };
   struct UsualShape {
     static constexpr int states = 3, tokens = 1;
+    static constexpr bool skips = false;
   };
 
   // An active HMM, with what each frame needs of it. Its token lists are its entry, then one per
@@ -170,31 +175,38 @@ class Beam {
   }
 
   // Brings to `target` the tokens that can reach it from the list `before`, or the one before that.
-  void arrive(auto shape, Token* target, const Token* before, const Arrivals& by) {
+  // Returns the best score that any of them had.
+  float arrive(auto shape, Token* target, const Token* before, const Arrivals& by) {
+    const float best = std::max(target->score, before->score);
     merge(shape, target, by.stay, before, by.step);
-    if (by.skip != kImpossible) merge(shape, target, 0, before - shape.tokens, by.skip);
+    if (!shape.skips || by.skip == kImpossible) return best;
+    merge(shape, target, 0, before - shape.tokens, by.skip);
+    return std::max(best, before[-shape.tokens].score);
   }
 
-  // Takes every token one frame on. Scores are kept relative to the previous frame's best, so that
-  // single precision is enough for hours.
+  // Takes every token one frame on, and drops the states that only tokens under the floor reach.
+  // Scores are kept relative to the previous frame's best, so that single precision is enough for
+  // hours.
   void move_inside_hmms(auto shape, ScoreCache& acoustics) {
-    const float shift = best_;
+    const float shift = best_, last_floor = std::max(floor_, kLowest);
+    const int frames_left = frames_left_;
     offset_ += shift;
     float overall = kImpossible;
     bests_.resize(slots_.size());
-    for (size_t slot = 0; slot < slots_.size(); ++slot) {
+    for (size_t slot = 0, all = slots_.size(); slot < all; ++slot) {
       const auto [senones, arrivals, node, frames_after] = slots_[slot];
-      float best = kImpossible;
+      const bool hurried = frames_after + shape.states > frames_left;
       Token* const entry = list(shape, slot);
+      float best = kImpossible;
 #pragma GCC unroll 3
       for (int state = shape.states - 1; state >= 0; --state) {
         Token* tokens = entry + (state + 1) * shape.tokens;
-        arrive(shape, tokens, tokens - shape.tokens, arrivals[state]);
-        if (frames_after + arrivals[state].frames_to_leave > frames_left_) [[unlikely]] {
-          tokens->score = kImpossible;
+        bool dropped = arrive(shape, tokens, tokens - shape.tokens, arrivals[state]) < last_floor;
+        if (hurried) [[unlikely]] {
+          dropped = frames_after + arrivals[state].frames_to_leave > frames_left ||
+                    tokens->score == kImpossible;
         }
-        const int if_empty = -static_cast<int>(tokens->score == kImpossible);
-        const float gain = acoustics.score(senones[state] | if_empty) - shift;
+        const float gain = acoustics.score(senones[state] | -static_cast<int>(dropped)) - shift;
         for (int i = 0; i < shape.tokens; ++i) tokens[i].score += gain;
         best = std::max(best, tokens->score);
       }
@@ -216,7 +228,7 @@ class Beam {
   }
 
   void prune(auto shape) {
-    const float least = std::max(best_ - options_.beam, std::numeric_limits<float>::lowest());
+    const float least = std::max(best_ - options_.beam, kLowest);
     const float floor = floor_ = raise_floor(bests_, least, best_, options_.max_active, close_);
     for (size_t slot :
          slots_where([&](int at) { return bests_[at] < floor; }) | std::views::reverse) {
@@ -228,6 +240,7 @@ class Beam {
       slot_of_node_[node] = kNone;
       slots_.pop_back();
     }
+    if (shape.tokens == 1) return;  // longer lists are cut short, which makes them quicker to merge
     for (Token& token : std::span(tokens_.data(), slots_.size() * slot_size(shape))) {
       token.score = unless_under(floor, token.score);
     }
@@ -238,7 +251,8 @@ class Beam {
     const auto may_leave = [&](int slot) {
       const Arrivals& exit = slots_[slot].arrivals[shape.states];
       const Token* last = list(shape, slot, shape.states);
-      const float score = std::max(last->score + exit.step, last[-shape.tokens].score + exit.skip);
+      float score = last->score + exit.step;
+      if (shape.skips) score = std::max(score, last[-shape.tokens].score + exit.skip);
       return (score >= floor_) |
              ((slots_[slot].frames_after == frames_left_) & (score > kImpossible));
     };
