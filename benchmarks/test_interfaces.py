@@ -130,7 +130,7 @@ def function(call, command="", **more):
 
 FEATURES = {
     "Score": scoring(),
-    "Score, `posterior`": scoring(method="posterior"),
+    "Score, `posterior`": scoring("python", method="posterior"),
     "Score, `nbest`": scoring(method="nbest"),
     "Score, `nbest` and variants": scoring(
         "python", method="nbest", native_language="es", native_model="spanish"

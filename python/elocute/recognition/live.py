@@ -1,5 +1,7 @@
 """Follow an utterance as it grows, for a stream's partial results."""
 
+from itertools import compress, count
+from operator import ne
 from typing import Any
 
 import numpy as np
@@ -10,7 +12,7 @@ from elocute.audio import load
 from elocute.cancellation import checkpoint
 from elocute.recognition.confidence import Found, Yardstick
 from elocute.recognition.decoding import Decoded, Decoding
-from elocute.transcripts import Recognition
+from elocute.transcripts import Recognition, RecognizedWord
 
 # In frames. Each hop is normalised with the audio before it and a little after.
 _HOP, _BEFORE, _AFTER = 16, 400, 8
@@ -26,6 +28,8 @@ class Live:
         self._heard = 0  # frames that have been looked at
         self._first: int | None = None  # where the search began, once there has been speech
         self._yardsticks: list[Yardstick] = []
+        self._found: list[tuple[int, int, int, float, float]] = []  # when last asked
+        self._words: tuple[RecognizedWord, ...] = ()  # the same, as they were given
 
     def follow(self, samples: NDArray[Any]) -> Recognition:
         """The words so far. `samples` is all the audio so far."""
@@ -38,10 +42,18 @@ class Live:
         if not found or self._first is None:
             return Recognition(model.name, duration)
         self._yardsticks = [Yardstick(*map(np.concatenate, zip(*self._yardsticks, strict=True)))]
-        decoded = Decoded(
-            list(map(Found._make, found)), hypotheses, self._yardsticks[0], self._first
+        # A word's confidence depends on its neighbours, so reading resumes just before a change.
+        changes = compress(count(), map(ne, found, self._found))
+        kept = max(next(changes, min(len(found), len(self._found))) - 1, 0)
+        context = min(kept, 1)
+        skip = found[kept - 1][1] if context else 0  # frames
+        recent = [Found(w, a - skip, b - skip, *rest) for w, a, b, *rest in found[kept - context :]]
+        yardstick = Yardstick(*(values[skip:] for values in self._yardsticks[0]))
+        words, alternatives = self._decoding.read(
+            Decoded(recent, hypotheses, yardstick, self._first + skip)
         )
-        return Recognition(model.name, duration, (), *self._decoding.read(decoded))
+        self._found, self._words = found, self._words[:kept] + words[context:]
+        return Recognition(model.name, duration, (), self._words, alternatives)
 
     def _hop(self, samples: NDArray[Any]) -> None:
         model, end = self._decoding.model, self._heard + _HOP
