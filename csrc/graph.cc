@@ -69,15 +69,17 @@ void bind_graph(py::module_& module) {
   using ArcTuple = std::tuple<int, int, std::vector<int>, float, int>;
   py::class_<Graph>(module, "Graph")
       .def(py::init([](std::shared_ptr<HmmSet> hmms, std::vector<ArcTuple> arcs, int final_state,
-                       int stand_in, float stand_in_weight) {
+                       int stand_in, float stand_in_weight,
+                       const std::vector<std::pair<int, int>>& landings) {
              WordGraph words = {{}, final_state, stand_in, stand_in_weight};
              for (auto& [from, to, phones, weight, label] : arcs) {
                words.arcs.push_back({from, to, std::move(phones), weight, label});
              }
+             for (const auto& [from, to] : landings) words.landings.push_back({from, to});
              return without_gil([&] { return Graph(hmms, words); });
            }),
            "hmms"_a.none(false), "arcs"_a, "final_state"_a, "stand_in"_a = kNone,
-           "stand_in_weight"_a = 0.f)
+           "stand_in_weight"_a = 0.f, "landings"_a = py::list())
       .def_property_readonly("fewest_frames", &Graph::fewest_frames);
   bind_language(module);
 }

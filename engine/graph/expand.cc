@@ -16,6 +16,7 @@ struct Boundary {
   std::vector<int> lefts, rights;  // the phones on either side, silence first
   int before_pause, after_pause;   // junctions
   int first_joint;                 // of the junctions between two words
+  std::vector<int> landings = {};  // the states that they come from
 
   int joint(int left, int right) const {
     return first_joint + (left - 1) * (static_cast<int>(rights.size()) - 1) + right - 1;
@@ -70,6 +71,11 @@ class Expander {
       last = std::max({last, arc.from, arc.to});
     }
     boundaries_.assign(last + size_t{1}, {{hmms_.silence()}, {hmms_.silence()}, 0, 0, 0});
+    for (const Landing& landing : words_.landings) {
+      require(all_below(std::array{landing.from, landing.to}, boundaries_.size()),
+              "a landing names a state that no arc has");
+      boundaries_[landing.to].landings.push_back(landing.from);
+    }
     const auto note = [](std::vector<int>& phones, int phone) {
       if (index_in(phones, phone) == std::ssize(phones)) phones.push_back(phone);
     };
@@ -93,6 +99,14 @@ class Expander {
 
   void link(int from, int to, float weight = 0, int label = kNone) {
     out_.links.push_back({from, {to, weight, label}});
+  }
+
+  // Leads into a word's first phone, in its copy for the context lefts[left].
+  void enter(const WordArc& arc, int left, int first_node) {
+    const Boundary& from = boundaries_[arc.from];
+    link(from.before_word(left, index_in(from.rights, arc.phones.front())), first_node, arc.weight);
+    if (left) return;
+    for (int state : from.landings) link(boundaries_[state].before_pause, first_node, arc.weight);
   }
 
   // The node for a phone of the current arc. One with the same HMM from `shared_from` on is reused.
@@ -133,11 +147,10 @@ class Expander {
 
   void add_one_phone_word(const WordArc& arc) {
     const Boundary& from = boundaries_[arc.from];
-    const int beginning = index_in(from.rights, arc.phones.front());
     for (int left = 0; left < std::ssize(from.lefts); ++left) {
       for (int i = add_endings(arc, Position::kSingle, from.lefts[left]);
            i < std::ssize(out_.nodes); ++i) {
-        link(from.before_word(left, beginning), i, arc.weight);
+        enter(arc, left, i);
       }
     }
   }
@@ -145,11 +158,9 @@ class Expander {
   void add_word(const WordArc& arc) {
     const Boundary& from = boundaries_[arc.from];
     const std::vector<int>& phones = arc.phones;
-    const int beginning = index_in(from.rights, phones.front());
     int previous = static_cast<int>(out_.nodes.size());
     for (int left = 0; left < std::ssize(from.lefts); ++left) {
-      link(from.before_word(left, beginning),
-           node(0, Position::kBegin, from.lefts[left], phones[1], previous), arc.weight);
+      enter(arc, left, node(0, Position::kBegin, from.lefts[left], phones[1], previous));
     }
     for (int i = 1; i < std::ssize(phones); ++i) {
       const int current =

@@ -17,6 +17,11 @@ struct WordArc {
   int label = kNone;  // paths with the same sequence of labels are one hypothesis
 };
 
+// A jump straight into the words that leave a state, past its fillers and its own jumps.
+struct Landing {
+  int from, to;
+};
+
 // State 0 is the start. Jumps must not form a cycle.
 struct WordGraph {
   std::vector<WordArc> arcs;
@@ -26,6 +31,7 @@ struct WordGraph {
   // word's phone.
   int stand_in = kNone;
   float stand_in_weight = 0;
+  std::vector<Landing> landings = {};
 };
 
 // An HMM, or a junction, which takes no time and only gathers and spreads tokens.

@@ -249,6 +249,7 @@ class Graph:
         final_state: int,
         stand_in: int = -1,
         stand_in_weight: float = 0.0,
+        landings: Sequence[tuple[int, int]] = (),
     ) -> None: ...
     @property
     def fewest_frames(self) -> int: ...

@@ -193,9 +193,25 @@ def test_a_stand_in_takes_exactly_the_frames_of_a_wrong_phone(wrong):
     assert score == -5 - 2 * 6
 
 
+@pytest.mark.parametrize("word", [[1], [1, 2]])
+def test_a_landing_enters_a_states_words_but_not_its_pause(word):
+    hmm_of_context = np.broadcast_to(np.arange(PHONES)[:, None, None], (4, *[PHONES] * 3))
+    hmms = Hmms(hmm_of_context, np.arange(PHONES)[:, None], np.zeros((PHONES, 1, 2))).compile()
+    said = np.repeat([SILENCE, *word], 4)
+    scorer = _engine.TableScorer(_engine.Frames(-8.0 * (np.arange(PHONES)[:, None] != said)))
+    arcs = [Arc(0, 1, [0], -99), Arc(1, 1, [SILENCE]), Arc(1, 2, word, -1)]
+    graph = _engine.Graph(hmms, arcs, 2, landings=[(0, 1)])
+    options = _engine.SearchOptions(*UNPRUNED)
+    segments, [(_, score)] = _engine.search(graph, scorer, 0, len(said), options)
+    assert [segment[2] for segment in segments] == word
+    assert score == -1 - 8 * 4
+    with pytest.raises(ValueError, match="landing"):
+        _engine.Graph(hmms, arcs, 2, landings=[(0, 3)])
+
+
 @pytest.mark.parametrize("nbest", [1, 3])
 def test_a_planted_path_survives_the_collection_of_old_traces(rng, nbest):
-    # Three traces a frame for 100,000 frames, where the first collection comes at 32,768.
+    # Three traces a frame for 100,000 frames, where the first collection comes at 2,048.
     words, lengths = np.cumsum(rng.integers(1, 3, 25_000)) % 3, rng.integers(1, 8, 25_000)
     truth = np.repeat(words, lengths)
     hmm_of_context = np.broadcast_to(np.arange(PHONES)[:, None, None], (4, *[PHONES] * 3))

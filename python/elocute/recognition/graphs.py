@@ -51,6 +51,7 @@ class WordGraph:
         self._number_of = model.phone_index.__getitem__
         self._states = states
         self._arcs: list[tuple[int, int, Sequence[int], float, int]] = []
+        self._landings: list[tuple[int, int]] = []
         self._parts: dict[int, _Part] = {}
 
     def new_states(self, count: int = 1) -> int:
@@ -70,6 +71,10 @@ class WordGraph:
         numbers = tuple(map(self._number_of, phones)) if phones else ()
         self._arcs.append((source, target, numbers, -penalty, label))
         return len(self._arcs) - 1
+
+    def add_landing(self, source: int, target: int) -> None:
+        """Jump straight into the target's words, past its pauses and jumps."""
+        self._landings.append((source, target))
 
     def add_pause(self, state: int, penalty: float = SILENCE_PENALTY) -> None:
         """Allow silence at a state."""
@@ -105,7 +110,9 @@ class WordGraph:
 
     def compile(self, final_state: int, stand_in: int = -1, penalty: float = 0) -> "SearchGraph":
         """The filler phone `stand_in`, if given, may take any phone's place at the penalty."""
-        graph = _engine.Graph(self.model.hmms, self._arcs, final_state, stand_in, -penalty)
+        graph = _engine.Graph(
+            self.model.hmms, self._arcs, final_state, stand_in, -penalty, self._landings
+        )
         return SearchGraph(graph, self._parts)
 
 

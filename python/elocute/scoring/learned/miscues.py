@@ -57,6 +57,7 @@ def miscue_graph(model: AcousticModel, readings: Sequence[tuple[Reading, ...]]) 
     """The sentence, with a lane beside it for skipping ahead and another for going back.
 
     A lane costs much to enter and little per word, since readers skip or repeat whole phrases.
+    It lands on a word, not on the pause before it, which is the same as a pause before the lane.
     Beyond the lanes' reach, a jump leads anywhere. It starts with 0.4 s of other speech, which the
     beam drops while the reader is being followed, so it takes time only once they are lost.
     """
@@ -65,12 +66,13 @@ def miscue_graph(model: AcousticModel, readings: Sequence[tuple[Reading, ...]]) 
     ahead, back = graph.new_states(count), graph.new_states(count)
     for word in range(count):
         graph.add(word, ahead + word, penalty=_SKIP)
-        graph.add(ahead + word, word + 1)
+        graph.add_landing(ahead + word, word + 1)
         graph.add(word + 1, back + word, ["SIL"], _GO_BACK)
-        graph.add(back + word, word)
+        graph.add_landing(back + word, word)
         if word:
             graph.add(ahead + word - 1, ahead + word, penalty=_EACH_FURTHER_WORD)
             graph.add(back + word, back + word - 1, penalty=_EACH_FURTHER_WORD)
+    graph.add(ahead + count - 1, count)
     if count > _LANE_REACH:
         lost, found = graph.new_states(), graph.new_states()
         graph.add(lost, found, [OTHER_SPEECH] * _LOST_PHONES)
