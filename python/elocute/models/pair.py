@@ -58,6 +58,15 @@ class ModelPair:
             len(second.phones) * second.states,
         )
 
+    def plain_table(self, samples: Samples, first_plain: _engine.Frames) -> _engine.Frames:
+        """Extend a table of the first model's context-independent states with the second's."""
+        second, ours = self._second, len(first_plain.array)
+        theirs = len(second.phones) * second.states
+        features = self._second_features(samples, first_plain.frames)
+        rough = _engine.HalfRateScorer(second.mixtures, features)
+        both = _engine.PairScorer(_engine.TableScorer(first_plain), ours, rough, theirs)
+        return both.score_all(ours + theirs)
+
     def _second_features(self, samples: Samples, frames: int) -> _engine.Frames:
         """By the second model's own front end, whose window may give a frame more or fewer."""
         rates = self._first.settings.sample_rate, self._second.settings.sample_rate

@@ -11,7 +11,6 @@ from elocute.batch import Failure, Progress, Row
 from elocute.errors import OptionError
 from elocute.recognition.prompt import Prompt
 from elocute.scoring.nbest import NBestMethod
-from elocute.scoring.nbest.classes import has_speech
 from elocute.scoring.nbest.rules import FUSIONS, SENTENCE_RULES
 from elocute.scoring.scorer import Scorer
 from elocute.training.agreement import Correlation, correlate
@@ -53,7 +52,7 @@ def compare_rules(
     jobs: int | None = None,
     progress: Callable[[Progress], object] | None = None,
 ) -> Comparison:
-    """The scorer's own two rules are ignored. A row that fails or has no speech counts as 0."""
+    """The scorer's own two rules are ignored. A row that fails or has no scores counts as 0."""
     method = scorer._method
     if not isinstance(method, NBestMethod):
         raise OptionError("only method='nbest' has rules to compare")
@@ -68,14 +67,12 @@ def compare_rules(
 
 
 def _grade(method: NBestMethod, audio: Audio, text: str) -> dict[str, Grades]:
-    """By fusion. Empty without speech."""
+    """By fusion. Empty without speech, or off script."""
     plan = method.plan(Prompt(text))
-    heard = method.listener.hear(audio, None)
-    if not has_speech(heard):
+    presence, decoded = method.examine(plan, method.listener.hear(audio, None))
+    if decoded is None:
         return {}
-    takes = method.listener.force(plan.sentence, heard)
-    measures = method.decoder.decode(plan, heard, takes).measures
-    return {fusion: method.calibration.grade(measures, fusion) for fusion in FUSIONS}
+    return {fusion: method.grade(plan, presence, decoded, fusion) for fusion in FUSIONS}
 
 
 def _agreements(
