@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from audio_files import encode
 from elocute import AudioError, OptionError, Recognizer, Scorer, Speaker, demo
 from elocute.audio import load
+from elocute.batch import read_manifest
 
 SAID = demo.SAID.lower().rstrip(".")
 
@@ -66,6 +67,51 @@ def test_a_streamed_score_follows_the_reader_and_ends_like_a_file():
     assert speaker.warp is None
     assert stream.finish() == scorer.score(samples, SAID, sample_rate=16000)
     assert speaker.warp is not None
+
+
+@pytest.fixture(scope="module")
+def sentences():
+    """Samples and text of five different sentences."""
+    rows = read_manifest(demo.AUDIO.parent / "samples/samples.jsonl")
+    pairs = [(row.audio, row.text) for row in rows if " " in row.text] + [(demo.AUDIO, SAID)]
+    return [(load(audio, None, 16000).samples, text) for audio, text in pairs]
+
+
+def test_a_long_reading_is_settled_behind_the_reader(sentences, monkeypatch):
+    scorer, text = Scorer(), " ".join(text for _, text in sentences)
+    samples = np.concatenate([samples for samples, _ in sentences])
+    final, lengths, score = scorer.score(samples, text, sample_rate=16000), [], scorer.score
+
+    def counted(audio, *arguments, **options):
+        lengths.append(len(audio) / 16000)
+        return score(audio, *arguments, **options)
+
+    monkeypatch.setattr(scorer, "score", counted)
+    late, often = scorer.stream(text), scorer.stream(text)
+    late.feed(samples)
+    for piece in np.split(samples, [17 * 16000, 18 * 16000, 20 * 16000 + 1]):
+        often.feed(piece)
+        partial = often.partial
+    assert max(lengths[1:]) < 5 < lengths[0]
+    assert partial == late.partial
+    assert (partial.status, partial.insertions) == ("ok", ())
+    assert partial.scores.overall == pytest.approx(final.scores.overall, abs=6)
+    for ours, theirs in zip(partial.words[:-2], final.words, strict=False):
+        assert ours.span == theirs.span
+        assert ours.phones[-1].start == pytest.approx(theirs.phones[-1].start, abs=0.05)
+    assert often.finish() == final
+
+
+@pytest.mark.parametrize("method", ["learned", "nbest"])
+def test_a_settled_reader_is_found_again_after_a_far_jump(sentences, method):
+    (*start, end), skipped = sentences, "purple dogs shout loudly at frozen trucks " * 8
+    read = " ".join(text for _, text in start)
+    stream = Scorer(method).stream(f"{read} {skipped} {end[1]} {end[1]} {end[1]}")
+    stream.feed(np.concatenate([samples for samples, _ in [*start, end, end, end]]))
+    said = [word.status != "omitted" for word in stream.partial.words]
+    assert sum(said[:-86]) >= len(read.split()) - 2
+    assert sum(said[-86:-30]) <= 3
+    assert sum(said[-30:]) >= 10
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import Executor
-from copy import copy
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
@@ -156,7 +155,7 @@ class Scorer(Configured):
     ) -> Stream[Result]:
         """Start a reading that comes in chunks. It has `ended` after `pause` silent seconds."""
         prompt = self.prepare(text, phones=phones)
-        score = partial(self.score, text=prompt, sample_rate=sample_rate)
+        score = partial(self.score, sample_rate=sample_rate)
         self._listener.assumptions(self._method.normalisation, speaker)  # refuses a wrong one now
         words = tuple(
             self._listener.omitted_word(token, readings[0])
@@ -167,8 +166,8 @@ class Scorer(Configured):
         unheard = Result(
             self._listener.model.name, self.method, "no_speech", None, None, 0, (), words
         )
-        live = LiveScore(lambda audio: score(audio, speaker=copy(speaker)), unheard, sample_rate)
-        return Stream(partial(score, speaker=speaker), live.follow, sample_rate, pause)
+        live = LiveScore(score, prompt, speaker, unheard, sample_rate)
+        return Stream(partial(score, text=prompt, speaker=speaker), live.follow, sample_rate, pause)
 
     def score_many(
         self,

@@ -7,6 +7,7 @@ from elocute.files import StrPath
 from elocute.recognition.listener import Heard, Listener, Mark, Verdict
 from elocute.recognition.prompt import Prompt
 from elocute.results import Insertion, Scores, Status, Word
+from elocute.scoring.coverage import status_of
 from elocute.scoring.learned import weights
 from elocute.scoring.learned.diagnosis import diagnose
 from elocute.scoring.learned.ear import Ear, shipped_frame_model
@@ -66,13 +67,9 @@ class LearnedMethod:
             return Examination("off_script", trail, None, {})
         evidence = gather(model, script, hearing)
         fused = self._fusion.rate(evidence)
-        status: Status = "ok"
+        status = status_of(trail.takes[-1].word, len(trail.takes), len(script.tokens))
         if is_off_script(fused):
             status = "off_script"
-        elif len(script.tokens) - trail.takes[-1].word > 2 or len(trail.takes) < 0.75 * len(
-            script.tokens
-        ):
-            status = "partial"
         spoken = [
             s
             for s in trail.inserted

@@ -88,7 +88,7 @@ def miscue_graph(model: AcousticModel, readings: Sequence[tuple[Reading, ...]]) 
 def follow(model: AcousticModel, script: Script, scorer: _engine.StateScorer) -> Trail:
     """Search the recording. Speech that stands where words are missing is taken for those words."""
     path = script.graph.best_path(scorer, _SEARCH)
-    trail = Trail(path, *_in_order(script.graph.takes(path)), [])
+    trail = Trail(path, *in_order(script.graph.takes(path)), [])
     if len(trail.takes) < len(script.tokens):
         _fill_gaps(model, script, scorer, trail)
     other = model.phone_index[OTHER_SPEECH]
@@ -110,7 +110,7 @@ def _with_insertions(
     return graph
 
 
-def _in_order(takes: list[Take]) -> tuple[list[Take], list[Take]]:
+def in_order(takes: list[Take]) -> tuple[list[Take], list[Take]]:
     """The longest run through the prompt, and the rest. Of two tries, the later one counts."""
     words = [take.word for take in takes]
     if words == sorted(set(words)):

@@ -15,7 +15,7 @@ from elocute.lexicon import Reading
 from elocute.models.acoustic import AcousticModel
 from elocute.models.parameters import SILENCE, Topology
 from elocute.recognition.graphs import SearchGraph, Segment, Take, WordGraph
-from elocute.scoring.learned.miscues import _in_order
+from elocute.scoring.learned.miscues import in_order
 
 _OTHER_SPEECH = "other speech"  # a phone of our own; no model's has a space
 
@@ -105,7 +105,7 @@ class Follower:
         """`scores` is [phones * states, frames]. Some frame must be `speech`."""
         table, costs = self._table(scores, speech)
         path = graph.best_path(_engine.TableScorer(table), _SEARCH)
-        takes, dropped = _in_order(graph.takes(path))
+        takes, dropped = in_order(graph.takes(path))
         other = self._graph_model.phone_index[_OTHER_SPEECH]
         extra = [s for s in path if s.phone == other] + [s for t in dropped for s in t.segments]
         spans = _joined(sorted(extra, key=lambda segment: segment.start))
