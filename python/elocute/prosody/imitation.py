@@ -23,12 +23,12 @@ from elocute.recognition.configured import Configured
 from elocute.recognition.graphs import SearchGraph, Take, sentence_graph
 from elocute.recognition.listener import Heard, Listener
 from elocute.recognition.prompt import Prompt, as_prompt
+from elocute.recognition.speech import has_speech
 from elocute.results import Status, Word
 
 KIND, FILE = "imitation", "imitation.npz"
 SCORES = "rhythm", "word_rhythm", "intonation", "timbre", "formant_timbre"
 _FEWEST_FRAMES = 20  # of voiced speech, to judge a voice by
-_SPEECH_FRAMES = 8  # a short vowel
 
 
 class Analysis(NamedTuple):
@@ -141,7 +141,7 @@ class ModelReading(Configured):
         return "ok"
 
     def _align(self, graph: SearchGraph, heard: Heard) -> list[Take]:
-        if np.count_nonzero(heard.observation.speech > 0.5) < _SPEECH_FRAMES:
+        if not has_speech(heard.observation):
             raise AudioError("nobody speaks in the recording")
         return self._listener.force(graph, heard)
 

@@ -12,6 +12,7 @@ from elocute.cancellation import checkpoint
 from elocute.models.front_end import FrontEndSettings
 from elocute.prosody.syllables import Floats, Syllables
 from elocute.prosody.tracks import CEILING
+from elocute.recognition.speech import speech_mask
 
 _SETTINGS = FrontEndSettings(
     filters=40, lowest=60, highest=7600, round_filters=False, cepstra=25, transform="dct",
@@ -60,7 +61,7 @@ def voice_features(samples: Samples) -> NDArray[np.float32]:
     """[features, frames]: the speech's cepstra, with no warp and without the level."""
     front_end, cosines = _front_end()
     seen = front_end.observe(samples, _engine.ObserveOptions())
-    speech = np.flatnonzero(seen.speech > 0.5)
+    speech = np.flatnonzero(speech_mask(seen))
     cepstra = seen.features.array[:, speech[:: 1 + len(speech) // _MOST_FRAMES]]
     return np.asarray(cepstra + _KEPT_MEAN * (cosines @ seen.mean)[:, None], np.float32)[1:]
 

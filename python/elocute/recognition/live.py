@@ -12,6 +12,7 @@ from elocute.audio import load
 from elocute.cancellation import checkpoint
 from elocute.recognition.confidence import Found, Yardstick
 from elocute.recognition.decoding import Decoded, Decoding
+from elocute.recognition.speech import speech_mask
 from elocute.transcripts import Recognition, RecognizedWord
 
 # In frames. Each hop is normalised with the audio before it and a little after.
@@ -64,7 +65,7 @@ class Live:
         start, speech = self._heard - first, seen.speech[: end - first]
         if self._first is None:
             # Until a voice sets the level, noise would be amplified and taken for words.
-            spoken = np.flatnonzero(speech > 0.5)
+            spoken = np.flatnonzero(speech_mask(seen)[: len(speech)])
             if len(spoken) < _AFTER or spoken[0] + _WARM_UP > len(speech):
                 self._heard = end
                 return

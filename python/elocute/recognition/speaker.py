@@ -5,9 +5,9 @@ from typing import NamedTuple
 from elocute import _engine
 from elocute.errors import OptionError
 from elocute.models.acoustic import AcousticModel
+from elocute.recognition.speech import has_speech
 
 _MEMORY_FRAMES = 1500.0  # of speech; older frames fade, so a new room or microphone is followed
-_FEWEST_SPEECH_FRAMES = 8
 
 
 class _Voice(NamedTuple):
@@ -52,7 +52,7 @@ class Speaker:
         self, model: AcousticModel, assumed: _engine.ObserveOptions, seen: _engine.Observation
     ) -> None:
         """Take in a recording, unless it holds no speech."""
-        if seen.speech.sum() >= _FEWEST_SPEECH_FRAMES:
+        if has_speech(seen):
             mean_frames, warp_frames = (
                 min(frames + seen.weight, _MEMORY_FRAMES)
                 for frames in (assumed.prior_frames, assumed.warp_frames)

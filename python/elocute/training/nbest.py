@@ -19,9 +19,10 @@ from elocute.lexicon.competitors import Selection
 from elocute.lexicon.extra import Extra
 from elocute.recognition.listener import Listener
 from elocute.recognition.prompt import Prompt
+from elocute.recognition.speech import has_speech
 from elocute.scoring.method import level_of
 from elocute.scoring.nbest.accent import Accent, Variants
-from elocute.scoring.nbest.classes import ClassDecoder, has_speech
+from elocute.scoring.nbest.classes import ClassDecoder
 from elocute.scoring.nbest.curves import BINS, MEASURES, Calibration, Scale, bins, word_posteriors
 from elocute.scoring.nbest.measures import HYPOTHESES, Measures
 from elocute.scoring.nbest.rules import FUSIONS, LEVELS, Floats
@@ -170,7 +171,7 @@ def _measure(
     prompt = Prompt(text)
     plans = [decoder.plan(prompt) for decoder in decoders]
     heard = listener.hear(audio, None)
-    if not has_speech(heard):
+    if not has_speech(heard.observation):
         raise AudioError("the recording has no speech")
     takes = listener.force(plans[0].sentence, heard)
     return [d.decode(plan, heard, takes).measures for d, plan in zip(decoders, plans, strict=True)]

@@ -6,6 +6,7 @@ from elocute import _engine
 from elocute.files import StrPath
 from elocute.recognition.listener import Heard, Listener, Mark, Verdict
 from elocute.recognition.prompt import Prompt
+from elocute.recognition.speech import FEWEST_SPEECH_FRAMES
 from elocute.results import Insertion, Scores, Status, Word
 from elocute.scoring.coverage import status_of
 from elocute.scoring.learned import weights
@@ -19,7 +20,6 @@ from elocute.scoring.method import Judgement, level_of
 
 PASS_MARK = 77  # a word under this is mispronounced, as are 2.5% of native readers' words
 OFF_SCRIPT = 0.125  # probability
-_FEWEST_SPEECH_FRAMES = 8  # a short vowel
 _SHORTEST_INSERTION = 20  # frames of speech; anything less is a breath or the tail of a word
 
 
@@ -61,7 +61,7 @@ class LearnedMethod:
         """Follow the reader, weigh the evidence, and decide whether this prompt was read."""
         hearing = self._ear.listen(script, heard.observation)
         model, trail = self._listener.model, hearing.trail
-        if count_speech(model, hearing, 0, hearing.log_posteriors.frames) < _FEWEST_SPEECH_FRAMES:
+        if count_speech(model, hearing, 0, hearing.log_posteriors.frames) < FEWEST_SPEECH_FRAMES:
             return Examination("no_speech", trail, None, {})
         if not trail.takes or _found_by_chance(trail):
             return Examination("off_script", trail, None, {})

@@ -24,7 +24,6 @@ LONGEST_PIECE = 10  # words; ten hypotheses cannot tell about many more
 _COMPETITOR_PENALTY = 25.0  # natural log: the prior that a reader says what is written
 _SEARCH = _engine.SearchOptions(beam=100, max_active=50, nbest=HYPOTHESES)
 _MARGIN = 10  # frames decoded on either side of a piece's aligned words
-_LEAST_SPEECH = 5  # frames
 _VARIANT_LABELS = {variant: label for label, variant in enumerate(VARIANTS, TARGET + 1)}
 _VARIANT_OF_LABEL = {label: variant for variant, label in _VARIANT_LABELS.items()}
 _FIRST_COMPETITOR = TARGET + 1 + len(VARIANTS)
@@ -103,11 +102,6 @@ class ClassDecoder:
                 graph.add(i, i + 1, phones, _COMPETITOR_PENALTY, label)
         graph.add_pause(len(readings), 0)
         return graph.compile(len(readings)).graph
-
-
-def has_speech(heard: Heard) -> bool:
-    """False for silence and for steady noise."""
-    return bool(np.count_nonzero(heard.observation.speech > 0.5) >= _LEAST_SPEECH)
 
 
 def cuts(tokens: Sequence[Token]) -> Iterator[int]:

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from elocute import _engine
 from elocute.recognition.graphs import Take, sentence_graph
 from elocute.recognition.listener import BEAM, MAX_ACTIVE, Heard, Listener
+from elocute.recognition.speech import has_speech, speech_mask
 from elocute.results import Status
 from elocute.scoring.coverage import status_of
-from elocute.scoring.nbest.classes import ClassDecoder, Plan, has_speech
+from elocute.scoring.nbest.classes import ClassDecoder, Plan
 from elocute.scoring.nbest.follower import Costs, Trail
 
 # In the follower's costs, a native's phones lie near 1, a learner's near 2, and wrong ones near 4.
@@ -51,9 +52,9 @@ class _Run(NamedTuple):
 
 def find_words(listener: Listener, decoder: ClassDecoder, plan: Plan, heard: Heard) -> Presence:
     """A word's cost is the mean of the follower's and of its triphones'."""
-    if not has_speech(heard):
+    if not has_speech(heard.observation):
         return Presence("no_speech")
-    speech, words = heard.observation.speech > 0.5, len(plan.tokens)
+    speech, words = speech_mask(heard.observation), len(plan.tokens)
     trail = decoder.follower.follow(plan.miscues, decoder.accent.plain_table(heard), speech)
     runs = _aligned(listener, plan, heard, _runs(trail, len(speech)))
     takes = {take.word: take for run in runs for take in run}

@@ -5,24 +5,25 @@ import math
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from elocute.errors import ManifestError
 from elocute.lexicon.notation import model_phone
 from elocute.models.acoustic import AcousticModel
-from elocute.models.parameters import SILENCE, Floats, Integers
+from elocute.models.parameters import SILENCE, Integers
 
 SPEECH, PAUSE = -1, -2
 _PAUSES = frozenset({"", "sil", "sp", "pau", "h#"})
 _OVERRUN = 0.1  # seconds by which a label may end after its recording
 
 
-def first_states(model: AcousticModel, speech: Floats, labels: Any) -> Integers:
+def first_states(model: AcousticModel, speech: NDArray[np.bool], labels: Any) -> Integers:
     """A labelled phone is shared evenly among its states, and what no label covers is a pause.
 
     `labels` is a manifest's field: a list of objects with `phone`, `start` and `end`, or its JSON.
     """
     if labels in (None, "", []):
-        return np.where(speech > 0.5, SPEECH, PAUSE).astype(np.int32)
+        return np.where(speech, SPEECH, PAUSE).astype(np.int32)
     states = np.full(len(speech), PAUSE, np.int32)
     phones, period = frozenset(model.phones), model.seconds(1)
     for symbol, start, end in _parsed(labels):

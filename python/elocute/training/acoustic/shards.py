@@ -14,6 +14,7 @@ from elocute.models import mapped
 from elocute.models.parameters import Floats, Integers
 from elocute.recognition.graphs import sentence_graph
 from elocute.recognition.listener import Listener
+from elocute.recognition.speech import speech_mask
 from elocute.results import Seconds
 from elocute.training.acoustic.labels import first_states
 from elocute.training.acoustic.transcripts import Transcript, usual_phones
@@ -83,10 +84,10 @@ def _hear(listener: Listener, row: Row, transcript: Transcript) -> tuple[Seconds
     if row.problem:
         raise ManifestError(row.problem)
     heard, model = listener.hear(row.audio, None), listener.model
-    features, speech = heard.observation.features, heard.observation.speech
+    features, speech = heard.observation.features, speech_mask(heard.observation)
     if heard.duration > 60 * MAX_MINUTES:
         raise AudioError(f"it is over the limit of {MAX_MINUTES} minutes: cut it into sentences")
-    if not (speech > 0.5).any():
+    if not speech.any():
         raise AudioError("it holds no speech")
     if features.frames < sentence_graph(model, transcript).graph.fewest_frames:
         raise AudioError(f"it lasts {heard.duration:.2f} s, which is too short for its text")

@@ -11,6 +11,7 @@ from elocute.audio import Audio, load
 from elocute.errors import AudioError
 from elocute.models.front_end import FrontEndSettings
 from elocute.models.parameters import Doubles, Floats, Mixtures, Parameters
+from elocute.recognition.speech import speech_mask
 from elocute.training.acoustic.estimation import doublings, reestimate, split
 from elocute.training.acoustic.workers import Workers
 
@@ -48,7 +49,7 @@ def _listen(
         return None
     options = _engine.ObserveOptions(typical_speech.build() if typical_speech else None)
     seen = settings.build().observe(samples, options)
-    speech = np.flatnonzero(seen.speech > 0.5)
+    speech = np.flatnonzero(speech_mask(seen))
     if not len(speech):
         return None
     cepstra = settings.cosines() @ seen.log_energies.array[:, speech[:: len(speech) // _FRAMES + 1]]
