@@ -28,6 +28,17 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
         temporary.unlink(missing_ok=True)
 
 
+def write_text(path: StrPath, text: str) -> None:
+    """Replace the file in one step."""
+    with replacing(path) as file:
+        file.write(encoded(text))
+
+
+def encoded(text: str) -> bytes:
+    """UTF-8. A stray byte from a command line or a file name becomes a question mark."""
+    return text.encode(errors="replace")
+
+
 def check_output(output: Path, *others: Path | str | None) -> None:
     """Refuse before the long work, not after it."""
     target = Path(os.path.realpath(output))

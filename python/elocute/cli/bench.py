@@ -13,7 +13,7 @@ import typer
 from elocute.cli import ROWS_FAILED, options
 from elocute.cli.terminal import note, progress_bar, show, show_json
 from elocute.errors import ManifestError, OptionError
-from elocute.files import replacing
+from elocute.files import check_output, write_text
 from elocute.reports.cells import plain
 
 if TYPE_CHECKING:
@@ -62,7 +62,6 @@ def bench(
     from elocute.bench.machine import machine
     from elocute.bench.report import report
     from elocute.bench.run import measure
-    from elocute.files import check_output
 
     if output:
         check_output(output, manifest, words, lm)
@@ -88,8 +87,7 @@ def bench(
     tables = {task.value: asdict(job) for task, job in jobs.items()}
     figures = {"schema": 1, "machine": hardware, "tasks": tables, "failures": failures}
     if output:
-        with replacing(output) as file:
-            file.write(f"{json.dumps(figures, indent=1)}\n".encode())
+        write_text(output, f"{json.dumps(figures, indent=1)}\n")
     if plot:
         save_plot(list(jobs.values()), plot)
     if as_json:

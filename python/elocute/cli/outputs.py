@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from elocute.batch import Failure, Row
-from elocute.files import check_output, replacing
-from elocute.reports.exports import CSV_HEADER, WRITERS, Timed, csv_lines, encoded, write_text
+from elocute.files import check_output, encoded, replacing, write_text
+from elocute.reports.exports import CSV_HEADER, WRITERS, Timed, csv_lines
 
 Files: TypeAlias = Mapping[str, Path | None]  # by format: html, textgrid, ctm, csv
 Saver: TypeAlias = Callable[[Row, Any], None]

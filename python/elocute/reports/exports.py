@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 from elocute.errors import OptionError
-from elocute.files import StrPath, replacing
+from elocute.files import StrPath, write_text
 from elocute.results import Alignment, Phone, Result, Seconds, Word
 from elocute.transcripts import Recognition
 
@@ -37,17 +37,6 @@ def export(result: Timed | Recognition, path: StrPath) -> None:
     if writer is None:
         raise OptionError(f"cannot export to {target.name}: name it .TextGrid, .ctm or .csv")
     write_text(target, writer(result, target.stem))
-
-
-def write_text(path: StrPath, text: str) -> None:
-    """Replace the file in one step."""
-    with replacing(path) as file:
-        file.write(encoded(text))
-
-
-def encoded(text: str) -> bytes:
-    """UTF-8. A stray byte from a command line or a file name becomes a question mark."""
-    return text.encode(errors="replace")
 
 
 def to_textgrid(result: Timed) -> str:

@@ -6,8 +6,9 @@ from typing import Annotated, Any, Literal, TypeAlias
 from fastapi import APIRouter, File, Form, Request, Response, UploadFile
 from fastapi.responses import HTMLResponse, JSONResponse
 
+from elocute.files import encoded
 from elocute.recognition.recognizer import MAX_NBEST
-from elocute.reports.exports import WRITERS, encoded
+from elocute.reports.exports import WRITERS
 from elocute.reports.html.report import Report
 from elocute.results import Alignment, Result
 from elocute.service import schemas

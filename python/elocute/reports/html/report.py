@@ -9,10 +9,9 @@ import numpy as np
 
 from elocute.audio import Audio
 from elocute.errors import OptionError
-from elocute.files import StrPath
+from elocute.files import StrPath, write_text
 from elocute.prosody.comparison import Comparison
 from elocute.recognition.prompt import Prompt
-from elocute.reports.exports import write_text
 from elocute.reports.html.imitation import imitation_body
 from elocute.reports.html.markup import Html, tag
 from elocute.reports.html.reading import reading_body

@@ -9,7 +9,7 @@ from typing import Any
 
 from elocute.batch.locking import exclusive
 from elocute.errors import ModelError, OptionError
-from elocute.files import StrPath, replacing
+from elocute.files import StrPath, write_text
 from elocute.models import trained
 from elocute.models.parameters import Parameters
 from elocute.models.trained import DICTIONARY_FILE, MODEL_FILE, UNFINISHED, Trained
@@ -78,8 +78,7 @@ def opened(output: StrPath, fingerprint: str, overwrite: bool) -> Iterator[Works
 
 
 def write_dictionary(folder: Path, text: str) -> None:
-    with replacing(folder / DICTIONARY_FILE) as file:
-        file.write(text.encode())
+    write_text(folder / DICTIONARY_FILE, text)
 
 
 def _refuse_to_replace(space: Workspace) -> None:
