@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from elocute.logistic import sigmoid
 from elocute.models import store
 
 KIND, FILE = "word confidence", "confidence.npz"
@@ -59,9 +60,7 @@ def measures(found: Sequence[Found], yardstick: Yardstick) -> Floats:
 def confidences(measured: Floats, closed: bool) -> list[float]:
     """A `closed` language, a list or a grammar, may not hold what was said at all."""
     weights = _weights()["closed" if closed else "open"]
-    probabilities: list[float] = (
-        (1 / (1 + np.exp(-measured @ weights[1:] - weights[0]))).round(3).tolist()
-    )
+    probabilities: list[float] = sigmoid(measured @ weights[1:] + weights[0]).round(3).tolist()
     return probabilities
 
 

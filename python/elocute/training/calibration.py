@@ -14,6 +14,7 @@ from elocute.audio import Audio
 from elocute.errors import ManifestError, OptionError
 from elocute.files import StrPath, check_output
 from elocute.lexicon.extra import Extra
+from elocute.logistic import sigmoid
 from elocute.recognition.listener import Listener
 from elocute.recognition.prompt import Phones, Prompt
 from elocute.scoring.learned import METHODS, LearnedMethod, weights
@@ -147,7 +148,7 @@ def _refit(
     ]
     change = np.zeros(len(stiffness))
     for _ in range(50):
-        predicted = 0.5 + 0.5 * np.tanh((logits + inputs @ change) / 2)
+        predicted = sigmoid(logits + inputs @ change)
         slope = inputs.T @ (predicted - marks) + stiffness * change
         curvature = (inputs.T * np.maximum(predicted * (1 - predicted), 0.05)) @ inputs
         change -= np.linalg.solve(curvature + np.diag(stiffness), slope) / 2

@@ -4,6 +4,7 @@ import numpy as np
 
 from elocute import _engine
 from elocute.files import StrPath
+from elocute.logistic import sigmoid
 from elocute.models import network
 from elocute.recognition.listener import Listener
 from elocute.scoring.learned import weights
@@ -31,7 +32,7 @@ class HistogramRater:
 
     def rate(self, evidence: Evidence) -> Ratings:
         return {
-            level: (0.5 + 0.5 * np.tanh(self._run(f"{level} head", units).ravel() / 2)).tolist()
+            level: sigmoid(self._run(f"{level} head", units).ravel()).tolist()
             for level, units in self.hidden(evidence).items()
         }
 

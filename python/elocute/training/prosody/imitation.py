@@ -16,6 +16,7 @@ from sklearn.mixture import GaussianMixture
 from elocute.audio import load
 from elocute.audio.recording import Samples
 from elocute.batch import read_manifest
+from elocute.logistic import sigmoid
 from elocute.models import store
 from elocute.prosody import imitation, timbre
 from elocute.prosody.likeness import Points
@@ -68,9 +69,9 @@ def _voice_curve(background: timbre.Mixture, native: list[Sentence]) -> Floats:
         voice = timbre.VoiceModel(background, own)
         ratios += [[voice.likelihood_ratio(other)] for other in features[:i]]
         same += [other.speaker == native[i].speaker for other in native[:i]]
-    sigmoid = LogisticRegression(class_weight="balanced").fit(ratios, same)
+    line = LogisticRegression(class_weight="balanced").fit(ratios, same)
     logits = np.linspace(-6, 6, 49)
-    return np.stack([(logits - sigmoid.intercept_) / sigmoid.coef_[0], 100 / (1 + np.exp(-logits))])
+    return np.stack([(logits - line.intercept_) / line.coef_[0], 100 * sigmoid(logits)])
 
 
 def _resyntheses(
