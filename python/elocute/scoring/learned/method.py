@@ -9,6 +9,7 @@ from elocute.recognition.prompt import Prompt
 from elocute.recognition.speech import FEWEST_SPEECH_FRAMES
 from elocute.results import Insertion, Scores, Status, Word
 from elocute.scoring.coverage import status_of
+from elocute.scoring.following import SHORTEST_INSERTION
 from elocute.scoring.learned import weights
 from elocute.scoring.learned.diagnosis import diagnose
 from elocute.scoring.learned.ear import Ear, shipped_frame_model
@@ -20,7 +21,6 @@ from elocute.scoring.method import Judgement, level_of
 
 PASS_MARK = 77  # a word under this is mispronounced, as are 2.5% of native readers' words
 OFF_SCRIPT = 0.125  # probability
-_SHORTEST_INSERTION = 20  # frames of speech; anything less is a breath or the tail of a word
 
 
 class Examination(NamedTuple):
@@ -73,7 +73,7 @@ class LearnedMethod:
         spoken = [
             s
             for s in trail.inserted
-            if count_speech(model, hearing, s.start, s.end) >= _SHORTEST_INSERTION
+            if count_speech(model, hearing, s.start, s.end) >= SHORTEST_INSERTION
         ]
         return Examination(status, trail._replace(inserted=spoken), evidence, fused)
 

@@ -10,6 +10,7 @@ from elocute import _engine
 from elocute.lexicon import Reading
 from elocute.models.acoustic import AcousticModel
 from elocute.recognition.graphs import SearchGraph, Segment, Take, WordGraph
+from elocute.scoring.following import add_jump, in_order, joined
 from elocute.text import Token
 
 # The model's two noise phones are put to other use. The first costs more per frame, so that it
@@ -23,9 +24,8 @@ _EACH_FURTHER_WORD = 10.0
 _INSERT = 45.0
 _SUBSTITUTE = 12.0
 _JUMP = 36.0  # with the 92 that its phones' transitions cost, this is just inside the beam
-_LOST_PHONES = 13
+_LOST_PHONES, _LANDINGS = 13, 300
 _LANE_REACH = 12  # words that a lane can pass within the beam
-_LANDINGS = 300  # at most, spread over the text, which bounds the work while the reader is lost
 _SEARCH = _engine.SearchOptions(beam=160, max_active=400)
 _FRAMES_PER_PHONE = 4  # the least unexplained speech that can stand for a word
 # A clear reader's phones cost about this much per frame. For each further unit, a word that
@@ -58,8 +58,7 @@ def miscue_graph(model: AcousticModel, readings: Sequence[tuple[Reading, ...]]) 
 
     A lane costs much to enter and little per word, since readers skip or repeat whole phrases.
     It lands on a word, not on the pause before it, which is the same as a pause before the lane.
-    Beyond the lanes' reach, a jump leads anywhere. It starts with 0.4 s of other speech, which the
-    beam drops while the reader is being followed, so it takes time only once they are lost.
+    Beyond the lanes' reach, a jump leads anywhere, after 0.4 s of other speech.
     """
     count = len(readings)
     graph = _with_insertions(model, readings, 0)
@@ -74,12 +73,7 @@ def miscue_graph(model: AcousticModel, readings: Sequence[tuple[Reading, ...]]) 
             graph.add(back + word, back + word - 1, penalty=_EACH_FURTHER_WORD)
     graph.add(ahead + count - 1, count)
     if count > _LANE_REACH:
-        lost, found = graph.new_states(), graph.new_states()
-        graph.add(lost, found, [OTHER_SPEECH] * _LOST_PHONES)
-        for word in range(count + 1):
-            graph.add(word, lost, penalty=_JUMP)
-        for word in range(0, count, 1 + count // _LANDINGS):
-            graph.add(found, word)
+        add_jump(graph, count, [OTHER_SPEECH] * _LOST_PHONES, _JUMP, _LANDINGS)
         for word in range(count - _LANE_REACH):  # stopping early costs no more than a full lane
             graph.add(word, count, penalty=_SKIP + _LANE_REACH * _EACH_FURTHER_WORD)
     return graph.compile(count, model.phone_index[WRONG_PHONE], _SUBSTITUTE)
@@ -92,11 +86,7 @@ def follow(model: AcousticModel, script: Script, scorer: _engine.StateScorer) ->
     if len(trail.takes) < len(script.tokens):
         _fill_gaps(model, script, scorer, trail)
     other = model.phone_index[OTHER_SPEECH]
-    for segment in path:
-        if segment.phone == other:
-            if trail.inserted and trail.inserted[-1].end == segment.start:
-                segment = trail.inserted.pop()._replace(end=segment.end)
-            trail.inserted.append(segment)
+    trail.inserted.extend(joined([segment for segment in path if segment.phone == other]))
     return trail
 
 
@@ -108,24 +98,6 @@ def _with_insertions(
     for state in range(len(readings) + 1):
         graph.add(state, state, [OTHER_SPEECH], _INSERT)
     return graph
-
-
-def in_order(takes: list[Take]) -> tuple[list[Take], list[Take]]:
-    """The longest run through the prompt, and the rest. Of two tries, the later one counts."""
-    words = [take.word for take in takes]
-    if words == sorted(set(words)):
-        return takes, []
-    ends: list[int] = []  # ends[n] is the last take of the best run of n + 1 words
-    previous = []
-    for i, take in enumerate(takes):
-        length = bisect_left(ends, take.word, key=words.__getitem__)
-        previous.append(ends[length - 1] if length else -1)
-        ends[length : length + 1] = [i]
-    kept, i = set(), ends[-1]
-    while i >= 0:
-        kept.add(i)
-        i = previous[i]
-    return [takes[i] for i in sorted(kept)], [t for i, t in enumerate(takes) if i not in kept]
 
 
 def _fill_gaps(

@@ -15,7 +15,7 @@ from elocute.lexicon import Reading
 from elocute.models.acoustic import AcousticModel
 from elocute.models.parameters import SILENCE, Topology
 from elocute.recognition.graphs import SearchGraph, Segment, Take, WordGraph
-from elocute.scoring.learned.miscues import in_order
+from elocute.scoring.following import SHORTEST_INSERTION, add_jump, in_order, joined
 
 _OTHER_SPEECH = "other speech"  # a phone of our own; no model's has a space
 
@@ -29,9 +29,7 @@ _SAMPLE = 256  # frames that set the scale
 _SKIP, _EACH_FURTHER_WORD, _STOP, _INSERT = 16.0, 8.0, 10.0, 35.0
 _JUMP = 85.0  # with the other speech that follows, it leaves the beam unless the reader is lost
 _SEARCH = _engine.SearchOptions(beam=120, max_active=400)
-_LOST_PHONES, _LANE_REACH = 12, 10
-_LANDINGS = 2000  # at most, spread over the text, which bounds the work while the reader is lost
-_SHORTEST_INSERTION = 20  # frames of speech; anything less is a breath or the tail of a word
+_LOST_PHONES, _LANDINGS, _LANE_REACH = 12, 2000, 10
 
 
 class Costs(NamedTuple):
@@ -75,30 +73,24 @@ class Follower:
     def graph(self, readings: Sequence[tuple[Reading, ...]]) -> SearchGraph:
         """The reader may pause, say something else, skip ahead or stop.
 
-        A lane passes a dozen words within the beam. A jump leads to any word, after 0.4 s of
-        other speech, so it takes time only once the reader is lost.
+        A lane passes a dozen words within the beam, and a jump any number.
         """
         count = len(readings)
         graph = WordGraph(self._graph_model, count + 1)
-        starts, lane = graph.new_states(count), graph.new_states(count + 1)
+        lane = graph.new_states(count)
         for word, ways in enumerate(readings):
-            graph.add(word, starts + word)
-            graph.add_word(starts + word, word + 1, word, ways)
+            graph.add_word(word, word + 1, word, ways)
             graph.add(word, count, penalty=_STOP)
             if word:
                 graph.add(word - 1, lane + word, penalty=_SKIP)
-                graph.add(lane + word, lane + word + 1, penalty=_EACH_FURTHER_WORD)
-                graph.add(lane + word, starts + word)
+                graph.add_landing(lane + word, word)
+            if word > 1:
+                graph.add(lane + word - 1, lane + word, penalty=_EACH_FURTHER_WORD)
         for state in range(count + 1):
             graph.add_pause(state, 0)
             graph.add(state, state, [_OTHER_SPEECH], _INSERT)
         if count > _LANE_REACH:
-            lost, found = graph.new_states(), graph.new_states()
-            graph.add(lost, found, [_OTHER_SPEECH] * _LOST_PHONES)
-            for word in range(count + 1):
-                graph.add(word, lost, penalty=_JUMP)
-            for word in range(0, count, 1 + count // _LANDINGS):
-                graph.add(found, starts + word)
+            add_jump(graph, count, [_OTHER_SPEECH] * _LOST_PHONES, _JUMP, _LANDINGS)
         return graph.compile(count)
 
     def follow(self, graph: SearchGraph, scores: _engine.Frames, speech: NDArray[np.bool]) -> Trail:
@@ -108,8 +100,8 @@ class Follower:
         takes, dropped = in_order(graph.takes(path))
         other = self._graph_model.phone_index[_OTHER_SPEECH]
         extra = [s for s in path if s.phone == other] + [s for t in dropped for s in t.segments]
-        spans = _joined(sorted(extra, key=lambda segment: segment.start))
-        inserted = [(a, b) for a, b in spans if speech[a:b].sum() >= _SHORTEST_INSERTION]
+        spans = [(s.start, s.end) for s in joined(sorted(extra, key=lambda s: s.start))]
+        inserted = [(a, b) for a, b in spans if speech[a:b].sum() >= SHORTEST_INSERTION]
         return Trail(takes, _phone_costs(takes), inserted, costs)
 
     def _table(
@@ -142,11 +134,3 @@ def _phone_costs(takes: Sequence[Take]) -> list[list[float]]:
             first = first._replace(score=min(first.score + penalty, 0))
         costs.append([-s.score / (s.end - s.start) for s in (first, *rest)])
     return costs
-
-
-def _joined(segments: Sequence[Segment]) -> list[tuple[int, int]]:
-    spans: list[tuple[int, int]] = []
-    for segment in segments:
-        start = spans.pop()[0] if spans and spans[-1][1] == segment.start else segment.start
-        spans.append((start, segment.end))
-    return spans
