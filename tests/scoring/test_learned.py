@@ -96,6 +96,16 @@ def test_a_reading_that_stops_halfway_is_partial(score, words):
     assert result.scores.overall <= 50 < result.scores.accuracy
 
 
+@pytest.mark.parametrize(
+    "text",
+    [f"{demo.SAID} {demo.SAID}", f"{' '.join(WORDS[:9])} windows of the old window in Scotland"],
+    ids=["a refrain", "a better match"],
+)
+def test_a_reader_who_stops_gets_no_credit_for_words_further_on(score, text):
+    said = [word.status != "omitted" for word in score(SAMPLES, text=text).words]
+    assert said == [True] * 10 + [False] * (len(said) - 10)
+
+
 def test_a_repeated_phrase_is_reported_and_its_last_try_counts(score, words):
     result = score(PAUSE, words(0, 5), PAUSE, words(3, 9), PAUSE)
     assert with_status(result, "correct") == WORDS

@@ -5,9 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from elocute import Aligner, Scorer, demo
+from elocute import Aligner, Scorer, _engine, demo
 from elocute.audio import load
+from elocute.lexicon import SpokenWord
+from elocute.models.acoustic import assemble
+from elocute.models.front_end import FrontEndSettings
+from elocute.models.parameters import Mixtures, Parameters, Topology
 from elocute.scoring.nbest.curves import SHIPPED, Scale, load_calibration
+from elocute.scoring.nbest.follower import Follower
 from elocute.training.acoustic import train
 from toy_language import speak, write_corpus, write_dictionary
 
@@ -80,6 +85,22 @@ def test_a_mild_calibration_does_not_pass_another_word(tmp_path):
     word = mild.score(demo.AUDIO, demo.SAID.replace("kitchen", "football")).words[8]
     assert word.status != "correct"
     assert word.score < 50
+
+
+def test_a_model_with_a_dozen_states_a_phone_is_followed():
+    """Training stops at 8, but a Sphinx model may have more."""
+    transitions = np.tile(np.eye(12, 13, dtype="f") + np.eye(12, 13, 1, "f"), (2, 1, 1)) / 2
+    topology = Topology.monophones(("AA", "SIL"), (False, True), transitions)
+    ones = np.ones((24, 1, 39))
+    parameters = Parameters(
+        FrontEndSettings(), topology, Mixtures.continuous(ones, ones, ones[..., 0])
+    )
+    follower = Follower(assemble(parameters, "long"), {"AA": 0, "SIL": 1})
+    speech = np.repeat([False, True, False], 30)
+    scores = np.repeat(np.where([speech, ~speech], 0, -20), 12, axis=0)
+    graph = follower.graph([((SpokenWord("ah", (("AA",),)),),)])
+    (take,) = follower.follow(graph, _engine.Frames(scores), speech).takes
+    assert (take.start, take.end) == (30, 60)
 
 
 @pytest.mark.parametrize("states", [2, 5])

@@ -8,6 +8,19 @@ from elocute.recognition.graphs import Segment, Take, WordGraph
 SHORTEST_INSERTION = 20  # frames of speech; anything less is a breath or the tail of a word
 
 
+def add_skips(graph: WordGraph, words: int, penalty: float, each_further_word: float) -> None:
+    """Add a lane beside the words, which start at state 0, for skipping ahead.
+
+    It lands on a word, not on the pause before it, which is the same as a pause before the lane.
+    """
+    lane = graph.new_states(words)
+    for word in range(1, words):
+        graph.add(word - 1, lane + word, penalty=penalty)
+        graph.add_landing(lane + word, word)
+        if word > 1:
+            graph.add(lane + word - 1, lane + word, penalty=each_further_word)
+
+
 def add_jump(
     graph: WordGraph, words: int, other_speech: Sequence[str], penalty: float, landings: int
 ) -> None:

@@ -10,7 +10,7 @@ from elocute import _engine
 from elocute.lexicon import Reading
 from elocute.models.acoustic import AcousticModel
 from elocute.recognition.graphs import SearchGraph, Segment, Take, WordGraph
-from elocute.scoring.following import add_jump, in_order, joined
+from elocute.scoring.following import add_jump, add_skips, in_order, joined
 from elocute.text import Token
 
 # The model's two noise phones are put to other use. The first costs more per frame, so that it
@@ -57,26 +57,24 @@ def miscue_graph(model: AcousticModel, readings: Sequence[tuple[Reading, ...]]) 
     """The sentence, with a lane beside it for skipping ahead and another for going back.
 
     A lane costs much to enter and little per word, since readers skip or repeat whole phrases.
-    It lands on a word, not on the pause before it, which is the same as a pause before the lane.
-    Beyond the lanes' reach, a jump leads anywhere, after 0.4 s of other speech.
+    Beyond the lanes' reach, a jump leads anywhere, after 0.4 s of other speech. Stopping costs the
+    same wherever it is, or else words further on could be picked up for nothing on the way out.
     """
     count = len(readings)
     graph = _with_insertions(model, readings, 0)
-    ahead, back = graph.new_states(count), graph.new_states(count)
+    add_skips(graph, count, _SKIP, _EACH_FURTHER_WORD)
+    back, end = graph.new_states(count), graph.new_states()
     for word in range(count):
-        graph.add(word, ahead + word, penalty=_SKIP)
-        graph.add_landing(ahead + word, word + 1)
+        graph.add(word, end, penalty=_SKIP)
         graph.add(word + 1, back + word, ["SIL"], _GO_BACK)
         graph.add_landing(back + word, word)
         if word:
-            graph.add(ahead + word - 1, ahead + word, penalty=_EACH_FURTHER_WORD)
             graph.add(back + word, back + word - 1, penalty=_EACH_FURTHER_WORD)
-    graph.add(ahead + count - 1, count)
+    graph.add(count, end)
+    graph.add_pause(end, 0)
     if count > _LANE_REACH:
         add_jump(graph, count, [OTHER_SPEECH] * _LOST_PHONES, _JUMP, _LANDINGS)
-        for word in range(count - _LANE_REACH):  # stopping early costs no more than a full lane
-            graph.add(word, count, penalty=_SKIP + _LANE_REACH * _EACH_FURTHER_WORD)
-    return graph.compile(count, model.phone_index[WRONG_PHONE], _SUBSTITUTE)
+    return graph.compile(end, model.phone_index[WRONG_PHONE], _SUBSTITUTE)
 
 
 def follow(model: AcousticModel, script: Script, scorer: _engine.StateScorer) -> Trail:

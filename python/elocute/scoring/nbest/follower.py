@@ -15,7 +15,7 @@ from elocute.lexicon import Reading
 from elocute.models.acoustic import AcousticModel
 from elocute.models.parameters import SILENCE, Topology
 from elocute.recognition.graphs import SearchGraph, Segment, Take, WordGraph
-from elocute.scoring.following import SHORTEST_INSERTION, add_jump, in_order, joined
+from elocute.scoring.following import SHORTEST_INSERTION, add_jump, add_skips, in_order, joined
 
 _OTHER_SPEECH = "other speech"  # a phone of our own; no model's has a space
 
@@ -62,7 +62,7 @@ class Follower:
         own = np.array([rows[phone] for phone in phones[:-1]])
         self._rows = (own[:, None] * model.states + np.arange(model.states)).ravel()
         stay, step = (np.eye(model.states, model.states + 1, k, np.float32) for k in (0, 1))
-        onward = model.states / 10  # so that a phone lasts ten frames on average
+        onward = min(model.states / 10, 0.9)  # so that a phone lasts ten frames on average
         transitions = [(1 - onward) * stay + onward * step] * len(speech)
         transitions += [0.9 * stay + 0.1 * step, stay + step]
         filler = tuple(phone not in speech for phone in phones)
@@ -77,15 +77,10 @@ class Follower:
         """
         count = len(readings)
         graph = WordGraph(self._graph_model, count + 1)
-        lane = graph.new_states(count)
         for word, ways in enumerate(readings):
             graph.add_word(word, word + 1, word, ways)
             graph.add(word, count, penalty=_STOP)
-            if word:
-                graph.add(word - 1, lane + word, penalty=_SKIP)
-                graph.add_landing(lane + word, word)
-            if word > 1:
-                graph.add(lane + word - 1, lane + word, penalty=_EACH_FURTHER_WORD)
+        add_skips(graph, count, _SKIP, _EACH_FURTHER_WORD)
         for state in range(count + 1):
             graph.add_pause(state, 0)
             graph.add(state, state, [_OTHER_SPEECH], _INSERT)
