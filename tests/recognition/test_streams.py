@@ -102,6 +102,14 @@ def test_a_long_reading_is_settled_behind_the_reader(sentences, monkeypatch):
     assert often.finish() == final
 
 
+def test_the_pause_after_a_settled_reading_brings_no_warning():
+    stream = Scorer().stream(demo.SAID)
+    stream.feed(take(silence=25)[24 * 16000 :])
+    partial = stream.partial
+    assert (partial.status, partial.warnings) == ("ok", ())
+    assert stream.finish().warnings == ()
+
+
 @pytest.mark.parametrize("method", ["learned", "nbest"])
 def test_a_settled_reader_is_found_again_after_a_far_jump(sentences, method):
     (*start, end), skipped = sentences, "purple dogs shout loudly at frozen trucks " * 8

@@ -58,6 +58,7 @@ class LiveScore:
         self._place = _Place(0, 0, prompt)
         self._credits: dict[int, _Credit] = {}
         self._insertions: list[Insertion] = []
+        self._warnings: tuple[str, ...] = ()  # as last settled, since a long pause has its own
         self._latest, self._ticks, self._next_settling = unheard, 0, _FIRST_SETTLING
 
     def follow(self, samples: NDArray[Any]) -> Result:
@@ -93,7 +94,7 @@ class LiveScore:
             start = credits[word].word.start or 0
             self._credits |= {i: credit for i, credit in credits.items() if i <= word}
             self._insertions += [insertion for insertion in added if insertion.start < start]
-            text = _excerpt(self._prompt, word)
+            text, self._warnings = _excerpt(self._prompt, word), recent.warnings
             self._place, self._speaker = _Place(round(start * self._rate), word, text, 1), speaker
         elif lost:
             self._place = self._sought(samples, recent.status != "no_speech")
@@ -138,6 +139,7 @@ class LiveScore:
             scores=scores,
             level=level_of(scores.overall),
             duration=round(duration, 4),
+            warnings=recent.warnings if recent.scores else self._warnings,
             words=words,
             insertions=(*self._insertions, *added),
             delivery=delivery,
