@@ -43,9 +43,6 @@ class Example:
     language: str = ""
     english: bool = True
 
-    def to_dict(self) -> dict[str, Any]:
-        return vars(self)
-
 
 @dataclass(frozen=True)
 class Report:
