@@ -38,17 +38,17 @@ def test_words_not_said(name, count, corpus, subset, table_row):
         omitted = fmean(word.status == "omitted" for word in words)
         return f"{omitted:.1%}; {fmean(word.score >= GOOD for word in words):.1%}"
 
-    def off_script(results):
-        return f"{fmean(result.status == 'off_script' for result in results):.1%} off script"
+    def median_score(results):
+        return f"median {np.median([r.scores.overall if r.scores else 0 for r in results]):.0f}"
 
     said, unsaid = ([word for result in some for word in result.words] for some in (own, other))
     cells = {
         "Readers": name,
-        "Said": f"{shares(said)}; {off_script(own)}",
+        "Said": f"{shares(said)}; {median_score(own)}",
         "Skipped": shares(added),
         "After the reader stopped": shares(unread),
         "Another word said": shares(replaced),
-        "Another text read": f"{shares(unsaid)}; {off_script(other)}",
+        "Another text read": f"{shares(unsaid)}; {median_score(other)}",
     }
     table_row(f"Words omitted; scored {GOOD} or more", cells)
     assert fmean(word.score >= GOOD for word in unsaid + unread) < 0.02

@@ -96,7 +96,8 @@ def test_a_bad_option_is_named(option, value):
 def test_another_model_scores_with_a_warning_but_refuses_a_foreign_calibration(tmp_path):
     model = write_model(tmp_path / "model")
     result = Scorer(model=model).score(demo.AUDIO, "abc ca a")
-    assert (result.method, result.status, len(result.words)) == ("nbest", "off_script", 3)
+    assert (result.method, len(result.words)) == ("nbest", 3)
+    assert "correct" not in {word.status for word in result.words}  # the model is random
     assert "uncalibrated" in result.warnings
     with pytest.raises(ModelError, match="fitted for the model 'en-us-1'"):
         Scorer(model=model, calibration=SHIPPED)

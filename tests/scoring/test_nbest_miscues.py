@@ -63,11 +63,16 @@ def test_a_reader_who_starts_again_gets_no_credit_for_the_rest(scorer, samples):
     assert sum(extra.end - extra.start for extra in result.insertions) > 2
 
 
-def test_another_sentence_is_off_script(scorer):
-    for text in OTHER, "elephant":
-        result = scorer.score(demo.AUDIO, text)
-        assert (result.status, result.scores, result.level) == ("off_script", None, None)
-        assert len(omitted(result)) == len(text.split())
+@pytest.mark.parametrize("text", [OTHER, "elephant"])
+def test_another_sentence_gets_no_credit(scorer, text):
+    result = scorer.score(demo.AUDIO, text)
+    assert result.scores is None or result.scores.overall < 30
+    assert "correct" not in {word.status for word in result.words}
+
+
+def test_speech_without_any_word_of_the_prompt_is_off_script(scorer, samples):
+    result = scorer.score(samples[RATE // 2 : RATE], "internationalization", sample_rate=RATE)
+    assert (result.status, result.scores, omitted(result)) == ("off_script", None, [0])
 
 
 def test_speech_that_the_prompt_lacks_is_an_insertion(scorer):

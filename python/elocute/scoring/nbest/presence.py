@@ -22,8 +22,10 @@ _SURE, _HOPELESS = 2.3, 4.0  # a word's cost, between which the doubt about it r
 # What a reading's cost gains from unexplained speech, from skipped words, and from missing ones.
 _UNEXPLAINED, _SKIPPED, _MISSING, _MOST_MISSING = 5.5, 1.4, 2.0, 0.3
 _PHONES_BY_CHANCE = 8  # so many turn up somewhere in any long stretch of speech
-_OFF_SCRIPT = 3.8
-_OFF_SCRIPT_WITH_ACCENT = 4.5  # without a native model, which alone knows how such a reader sounds
+# The poorest readings of the right text cost as much as readings of another, so neither is refused.
+# Over this range of a reading's cost, a further doubt about all its words rises from 0 to its most.
+_ANOTHER_TEXT, _MOST_DOUBT = (3.2, 4.2), 0.7
+_ACCENT = 0.7  # forgiven without a native model, which alone knows how such a reader sounds
 
 _SEARCH = _engine.SearchOptions(BEAM, MAX_ACTIVE)
 
@@ -65,10 +67,12 @@ def find_words(listener: Listener, decoder: ClassDecoder, plan: Plan, heard: Hea
             costs.append((plain + _triphone_cost(takes[take.word], trail.costs)) / 2)
             # A first-language variant is a poor reading of this text, not a reading of another.
             as_said.append(costs[-1] if take.reading in plan.readings[take.word] else plain)
-    limit = _OFF_SCRIPT_WITH_ACCENT if decoder.accent.variants == ("spelling",) else _OFF_SCRIPT
-    if not found or _reading_cost(found, as_said, words, speech) > limit:
+    if not found:
         return Presence("off_script")
-    doubts = np.interp(costs, (_SURE, _HOPELESS), (0, 1)).tolist()
+    cost = _reading_cost(found, as_said, words, speech)
+    cost -= _ACCENT * (decoder.accent.variants == ("spelling",))
+    trust = 1 - np.interp(cost, _ANOTHER_TEXT, (0, _MOST_DOUBT))
+    doubts = (1 - trust * np.interp(costs, (_SURE, _HOPELESS), (1, 0))).tolist()
     return Presence(status_of(found[-1].word, len(found), words), runs, doubts, trail.inserted)
 
 
