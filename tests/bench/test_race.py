@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from elocute import AudioError, ElocuteError, _engine, demo
 from elocute.bench import accuracy, contests, mixtures, own
@@ -98,3 +99,15 @@ def test_a_probe_leaves_out_this_processs_memory():
 def test_a_probe_that_dies_says_why():
     with pytest.raises(ElocuteError, match=r"peer failed .* invalid literal"):
         probe(Entrant("peer", partial(int, "x")), clip("a"), [])
+
+
+def test_blas_has_one_thread_from_the_warm_up_on():
+    seen = []
+
+    class Watching(Driver):
+        def __call__(self, clip):
+            seen.append({pool["num_threads"] for pool in threadpool_info()})
+
+    with threadpool_limits(2):
+        race([Entrant("watching", Watching)], [clip("timed")], clip("warm-up"))
+    assert seen == [{1}, {1}]

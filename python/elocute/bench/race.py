@@ -84,12 +84,11 @@ def race(
     with ExitStack() as stack:
         stack.enter_context(one_core())
         drivers = [stack.enter_context(closing(entrant.start())) for entrant in entrants]
+        # A BLAS thread spins on after its work, at the next entrant's cost, so none may start.
+        _limit_threads(stack)
         for driver in drivers:
             driver.attempt(warm_up)
-        if find_spec("threadpoolctl"):  # only now has every library loaded its BLAS
-            from threadpoolctl import threadpool_limits
-
-            stack.enter_context(threadpool_limits(1))
+        _limit_threads(stack)  # some libraries load their BLAS only when first called
         order = list(zip(drivers, laps, strict=True))
         for turn in _turns(clips):
             for driver, own in order:
@@ -115,6 +114,13 @@ def one_core() -> Iterator[None]:
         yield
     finally:
         os.sched_setaffinity(0, cores)
+
+
+def _limit_threads(stack: ExitStack) -> None:
+    if find_spec("threadpoolctl"):
+        from threadpoolctl import threadpool_limits
+
+        stack.enter_context(threadpool_limits(1))
 
 
 def _turns(clips: Sequence[Clip]) -> Iterator[list[Clip]]:
