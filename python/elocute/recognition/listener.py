@@ -1,6 +1,6 @@
 """What every decoder shares: a model, a lexicon, and the way from audio to timed words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from numbers import Integral, Real
 from typing import NamedTuple, TypeAlias
@@ -139,7 +139,19 @@ class Listener:
         began, ended = seconds(take.start), seconds(take.end)
         return _word(token.text, token.span, began, ended, tuple(phones), spoken, guessed, *verdict)
 
-    def omitted_word(self, token: Token, reading: Reading) -> Word:
+    def all_words(
+        self,
+        tokens: Sequence[Token],
+        readings: Sequence[Sequence[Reading]],
+        said: Mapping[int, Word],
+    ) -> tuple[Word, ...]:
+        """One record per token: from `said`, by its number, or else as omitted."""
+        return tuple(
+            said.get(i) or self._omitted_word(token, readings[i][0])
+            for i, token in enumerate(tokens)
+        )
+
+    def _omitted_word(self, token: Token, reading: Reading) -> Word:
         """The record of a word that was not said: no times, and a score of 0."""
         index = self.model.phone_index
         phones = tuple(

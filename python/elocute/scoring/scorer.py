@@ -157,12 +157,7 @@ class Scorer(Configured):
         prompt = self.prepare(text, phones=phones)
         score = partial(self.score, sample_rate=sample_rate)
         self._listener.assumptions(self._method.normalisation, speaker)  # refuses a wrong one now
-        words = tuple(
-            self._listener.omitted_word(token, readings[0])
-            for token, readings in zip(
-                prompt.tokens, prompt.readings(self._listener.lexicon), strict=True
-            )
-        )
+        words = self._listener.all_words(prompt.tokens, prompt.readings(self._listener.lexicon), {})
         unheard = Result(
             self._listener.model.name, self.method, "no_speech", None, None, 0, (), words
         )

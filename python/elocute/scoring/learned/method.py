@@ -128,10 +128,7 @@ class LearnedMethod:
         return said
 
     def _words(self, script: Script, said: dict[int, Word]) -> tuple[Word, ...]:
-        return tuple(
-            said.get(i) or self._listener.omitted_word(token, script.readings[i][0])
-            for i, token in enumerate(script.tokens)
-        )
+        return self._listener.all_words(script.tokens, script.readings, said)
 
     def _insertions(self, script: Script, trail: Trail) -> tuple[Insertion, ...]:
         seconds = self._listener.model.seconds

@@ -96,10 +96,7 @@ class NBestMethod:
         )
 
     def _words(self, plan: Plan, said: dict[int, Word]) -> tuple[Word, ...]:
-        return tuple(
-            said.get(i) or self.listener.omitted_word(token, plan.readings[i][0])
-            for i, token in enumerate(plan.tokens)
-        )
+        return self.listener.all_words(plan.tokens, plan.readings, said)
 
 
 def _one_of(option: str, value: str, known: Collection[str]) -> str:
