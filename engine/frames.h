@@ -40,16 +40,16 @@ class Frames {
   float* row(int r) { return values_.data() + r * stride(); }
   const float* row(int r) const { return values_.data() + r * stride(); }
 
-  // Frames first, first + step, ... of a row. Past either end, the edge frame repeats.
-  void read(int r, int first, Lanes& out, int step = 1) const {
+  // A block's worth of a row, from frame `first` on. Past either end, the edge frame repeats.
+  void read(int r, int first, Lanes& out) const {
     const float* values = row(r);
-    if (step == 1 && first >= 0 && first + kBlock <= frames_) {
+    if (first >= 0 && first + kBlock <= frames_) {
       std::memcpy(out.at, values + first, sizeof(Lanes));
       return;
     }
     int i = 0, t = first;
-    for (; i < kBlock && t < 0; t += step) out.at[i++] = values[0];
-    for (; i < kBlock && t < frames_; t += step) out.at[i++] = values[t];
+    for (; i < kBlock && t < 0; ++t) out.at[i++] = values[0];
+    for (; i < kBlock && t < frames_; ++t) out.at[i++] = values[t];
     while (i < kBlock) out.at[i++] = values[frames_ - 1];
   }
 

@@ -40,9 +40,7 @@ Frames paired(const Frames& input) {
   Frames output(pairs + 1, input.frames());
   std::vector<Lanes> in(2 * pairs), out(output.rows());
   for (int block = 0; block < input.blocks(); ++block) {
-    for (int r = 0; r < input.rows(); ++r) {
-      std::memcpy(&in[r], input.row(r) + block * kBlock, sizeof(Lanes));
-    }
+    input.read_block(block, in.data());
     kernels().pair_up(in.data(), pairs, out.data());
     output.write_block(block, out.data());
   }

@@ -7,6 +7,7 @@
 
 #include "engine/acoustic/rivals.h"
 #include "engine/checkpoint.h"
+#include "engine/index.h"
 
 namespace elocute {
 namespace {
@@ -39,9 +40,9 @@ float posterior_of(const PhoneSet& set, const Hearing& hearing, int phone, int f
 
 void check_hearing(const PhoneSet& set, const Hearing& hearing) {
   const Frames &neural = hearing.log_posteriors, &mixture = hearing.mixture_ratios;
-  const auto known = [&](int phone) { return 0 <= phone && phone < neural.rows() / set.states; };
-  require(set.states > 0 && known(set.silence) && !set.speech.empty() &&
-              std::ranges::all_of(set.speech, known) && mixture.rows() == neural.rows() &&
+  const int phones = set.states > 0 ? neural.rows() / set.states : 0;
+  require(all_below({&set.silence, 1}, phones) && !set.speech.empty() &&
+              all_below(set.speech, phones) && mixture.rows() == neural.rows() &&
               mixture.frames() == neural.frames() &&
               std::ssize(hearing.activity.speech) == neural.frames(),
           "the tables do not match the phones and the recording");

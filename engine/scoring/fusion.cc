@@ -19,7 +19,7 @@ const std::vector<Layer>& stage_named(const std::map<std::string, std::vector<La
   return found->second;
 }
 
-// One row for each run of items. `fold(so far, value, items in the run)` begins with `initial`.
+// One row for each run of items. `fold(so far, value, an item's share)` begins with `initial`.
 template <class Fold>
 Matrix pool_runs(const Matrix& values, std::span<const int> starts, float initial, Fold fold) {
   Matrix pooled = {values.width, std::vector(starts.size() * values.width, initial)};

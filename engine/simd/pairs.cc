@@ -13,9 +13,9 @@ void pair_up(PairShape shape, const Lanes* values, Lanes* out) {
 
 void add_panels(PairShape shape, std::span<const float> matrix, int rows,
                 std::vector<Lanes>& panels) {
-  const size_t columns = matrix.size() / rows;
+  const size_t columns = 2 * shape.pairs;
   for (int first = 0; first < rows; first += kBlock) {
-    std::vector<Lanes> values(2 * shape.pairs);
+    std::vector<Lanes> values(columns);
     for (int lane = 0; lane < std::min(kBlock, rows - first); ++lane) {
       for (size_t k = 0; k < columns; ++k)
         values[k].at[lane] = matrix[(first + lane) * columns + k];

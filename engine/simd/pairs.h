@@ -20,8 +20,7 @@ struct PairShape {
 // `values` is [2 * pairs] and `out` is [shape.size()].
 void pair_up(PairShape shape, const Lanes* values, Lanes* out);
 
-// Adds a [rows, columns] matrix to `panels`, as `Kernels::affine_of_pairs` takes it. Columns
-// that it lacks are zero.
+// Adds a [rows, 2 * pairs] matrix to `panels`, as `Kernels::affine_of_pairs` takes it.
 void add_panels(PairShape shape, std::span<const float> matrix, int rows,
                 std::vector<Lanes>& panels);
 
